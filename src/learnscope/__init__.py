@@ -1,0 +1,50 @@
+"""Watch neural networks and genetic algorithms learn."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from learnscope.core.errors import InputError
+    from learnscope.data.dataset import Dataset
+    from learnscope.data.generators import dataset
+    from learnscope.data.reading import read_data
+    from learnscope.evolution.objectives import objective
+    from learnscope.evolution.simple import SimpleGA
+    from learnscope.lab.run import Run
+    from learnscope.networks.mlp import MLP
+    from learnscope.networks.perceptron import Perceptron
+
+__all__ = [
+    "MLP",
+    "Dataset",
+    "InputError",
+    "Perceptron",
+    "Run",
+    "SimpleGA",
+    "dataset",
+    "objective",
+    "read_data",
+]
+
+# Names load on first use, so that `learnscope --help` does not wait for Numba.
+_HOMES = {
+    "Dataset": "data.dataset",
+    "InputError": "core.errors",
+    "MLP": "networks.mlp",
+    "Perceptron": "networks.perceptron",
+    "Run": "lab.run",
+    "SimpleGA": "evolution.simple",
+    "dataset": "data.generators",
+    "objective": "evolution.objectives",
+    "read_data": "data.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'learnscope' has no attribute {name!r}")
+    return getattr(import_module(f"learnscope.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

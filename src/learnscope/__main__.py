@@ -1,0 +1,3 @@
+from learnscope.cli.main import main
+
+main()

@@ -1,0 +1,157 @@
+"""Controls, derived from the declarations of settings."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from nicegui import ui
+
+from learnscope.app.desk import Desk
+from learnscope.app.widgets import box, complaint, set_attribute
+from learnscope.core.numbers import typeset
+from learnscope.core.settings import About, Declaration, Settings
+
+Write = Callable[[Any], Awaitable[Any]]
+Submit = Callable[[Any], Awaitable[None]]
+Show = Callable[[Any], None]
+
+_CAPTIONS = {"relu": "ReLU"}
+
+
+@dataclass(frozen=True)
+class Form:
+    """Some settings on the page: how to read them, and how to change one."""
+
+    desk: Desk
+    read: Callable[[], Settings]
+    write: Callable[[str, Any], Awaitable[Any]]
+
+    def add(self, group: str, applies: Callable[[], bool] = lambda: True) -> None:
+        """The controls under one heading; those without a heading if `group` is empty."""
+        for declaration in self.read().declarations():
+            if declaration.about.group == group and len(declaration.choices) != 1:
+                self._add_one(declaration, applies)
+
+    def _add_one(self, declaration: Declaration, applies: Callable[[], bool]) -> None:
+        name, about = declaration.name, declaration.about
+        control(
+            self.desk,
+            about,
+            read=lambda: getattr(self.read(), name),
+            write=lambda value: self.write(name, value),
+            shown=lambda: applies() and bool(about.shown(self.read())),
+            choices={choice: _caption(choice) for choice in declaration.choices},
+        )
+
+
+def _caption(choice: str) -> str:
+    return _CAPTIONS.get(choice) or (typeset(choice) if typeset(choice) != choice else choice.capitalize())
+
+
+def control(
+    desk: Desk,
+    about: About,
+    read: Callable[[], Any],
+    write: Write,
+    shown: Callable[[], bool] = lambda: True,
+    choices: dict[Any, str] | None = None,
+    wide: bool = False,
+) -> None:
+    """A labelled control of the kind that suits the value, with room for an error beneath it."""
+
+    async def submit(value: Any) -> None:
+        if value != read():
+            await desk.attempt(write(value), error)
+
+    with box("control wide" if wide else "control") as row:
+        if not wide:
+            with ui.label(f"{about.label} {about.symbol}"):
+                ui.tooltip(about.help).props('anchor="center right" self="center left" delay=300')
+        if choices:
+            show = _menu(about, submit, choices, read())
+        elif isinstance(read(), bool):
+            show = _switch(about, submit, read())
+        else:
+            show = _slider(about, submit) if about.stops else _field(about, submit, "outlined")
+        error = complaint()
+
+    def update() -> None:
+        row.visible = shown()
+        if not (error.text and wide):  # a long formula with a slip in it stays, to be mended
+            show(read())
+
+    desk.follow(row, update)
+
+
+def _described(element: ui.element, about: About) -> None:
+    set_attribute(element, "aria-label", about.label)
+    set_attribute(element, "aria-description", about.help)
+
+
+def _menu(about: About, submit: Submit, choices: dict[Any, str], value: Any) -> Show:
+    many = isinstance(value, tuple)
+    menu = ui.select(choices, multiple=many, value=list(value) if many else value)
+    menu.props("dense outlined options-dense transition-duration=0")
+    menu.on_value_change(lambda event: submit(tuple(event.value) if many else event.value))
+    _described(menu, about)
+    return lambda value: menu.set_value(list(value) if many else value)
+
+
+def _switch(about: About, submit: Submit, value: bool) -> Show:
+    switch = ui.switch(value=value, on_change=lambda event: submit(event.value)).props("dense")
+    _described(switch, about)
+    return switch.set_value
+
+
+def _field(about: About, submit: Submit, style: str) -> Show:
+    field, shown = ui.input().props(f"dense {style} spellcheck=false autocomplete=off"), ""
+
+    async def enter() -> None:
+        nonlocal shown
+        if field.value != shown:
+            shown = field.value
+            await submit(field.value)
+
+    def show(value: Any) -> None:
+        nonlocal shown
+        if (text := as_text(value)) != shown:  # otherwise leave alone what is being typed
+            field.value = shown = text
+
+    field.on("keydown.enter", enter, args=[]).on("blur", enter, args=[])
+    _described(field, about)
+    return show
+
+
+def _slider(about: About, submit: Submit) -> Show:
+    """A slider over the declared stops, and beside it the value, where any other can be typed."""
+    with box("slider"):
+        slider = stop_slider(len(about.stops), f"{about.label} slider")
+        show_text = _field(about, submit, "borderless")
+    if about.live:
+        slider.on("update:model-value", lambda event: submit(about.stops[event.args]), throttle=0.05)
+    else:
+        slider.on(
+            "update:model-value",
+            lambda event: show_text(about.stops[event.args]),
+            throttle=0.05,
+            trailing_events=False,
+        )
+    slider.on("change", lambda event: submit(about.stops[event.args]))
+
+    def show(value: float) -> None:
+        slider.value = min(range(len(about.stops)), key=lambda i: abs(about.stops[i] - value))
+        show_text(value)
+
+    return show
+
+
+def stop_slider(stops: int, label: str) -> ui.slider:
+    slider = ui.slider(min=0, max=stops - 1).props('dense thumb-size="1.05rem" track-size="0.25rem"')
+    set_attribute(slider, "aria-label", label)
+    return slider
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(as_text, value)) or "none"
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,115 @@
+"""The page: its header, and the bench that the address names."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from nicegui import html, ui
+
+from learnscope.app.data_section import DataSection
+from learnscope.app.desk import Desk
+from learnscope.app.objective_section import ObjectiveSection
+from learnscope.app.settings_column import settings_column
+from learnscope.app.stage_column import stage_column
+from learnscope.app.widgets import box, button, panel, set_attribute
+from learnscope.app.workspace import Workspace, Workspaces
+from learnscope.core.learner import Learner
+from learnscope.lab.learners import NETWORKS, SCHEMES
+from learnscope.views.panels import PANELS
+
+
+class Layout(NamedTuple):
+    path: str
+    subject: Any  # the section that chooses what is learned
+    models: dict[str, type[Learner]]
+    groups: tuple[str, str]  # the headings of the model's settings
+    reroll: str
+    tabs: dict[str, tuple[str, ...]]  # the right column's panels
+
+
+LAYOUTS = {
+    "networks": Layout(
+        "/",
+        DataSection,
+        NETWORKS,
+        ("Network", "Learning"),
+        "New weights",
+        {"Inside": ("diagram", "step", "line"), "Weights": ("weights",), "Statistics": ("statistics",)},
+    ),
+    "evolution": Layout(
+        "/evolution",
+        ObjectiveSection,
+        SCHEMES,
+        ("Algorithm", "Operators"),
+        "New start",
+        {"Inside": ("step", "optima"), "Population": ("population",), "Statistics": ("statistics",)},
+    ),
+}
+
+
+def add_pages(workspaces: Workspaces) -> None:
+    async def page() -> None:
+        for sheet in ("lab", "controls", "panels"):
+            ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
+        links = _header()
+        client = ui.context.client
+        await client.connected(timeout=60)  # only then is it known which tab this is
+        workspace = workspaces.of_tab(str(client.tab_id))
+        ui.sub_pages(
+            {layout.path: partial(_bench, workspace, name, links) for name, layout in LAYOUTS.items()}
+        )
+        ui.run_javascript(
+            f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))"
+        )
+
+    for layout in LAYOUTS.values():
+        ui.page(layout.path, response_timeout=30)(page)
+
+
+def _header() -> dict[str, ui.link]:
+    dark = ui.dark_mode(None)
+    with box("top", "header"):
+        html.h1("learnscope")
+        with box("tabs", "nav"):
+            links = {name: ui.link(name.capitalize(), layout.path) for name, layout in LAYOUTS.items()}
+        theme = button("Light or dark", classes="plain push")
+        theme.on(
+            "click", lambda event: dark.set_value(event.args), js_handler="() => emit(!Quasar.Dark.isActive)"
+        )
+    return links
+
+
+async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link]) -> None:
+    layout = LAYOUTS[name]
+    for other, link in links.items():
+        set_attribute(link, "aria-current", "page" if other == name else "false")
+    workspace.on_frame = lambda: None
+    waiting = ui.label(
+        "Preparing the learning rules. The very first time, they take a few seconds to compile."
+    )
+    waiting.classes("preparing")
+    desk = Desk(await workspace.show(name))
+    waiting.delete()
+    with box("bench") as whole:
+        settings_column(desk, layout.subject(desk), layout.models, layout.groups)
+        follow_run = stage_column(desk, layout.reroll)
+        _inside_column(desk, layout.tabs)
+    workspace.on_frame = lambda: None if whole.is_deleted else follow_run()
+
+
+def _inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
+    chosen = next(iter(tabs))
+
+    def choose(title: str) -> None:
+        nonlocal chosen
+        chosen = title
+        desk.sync()
+
+    def shown_panels() -> list[str]:
+        for title, element in buttons.items():
+            set_attribute(element, "aria-pressed", title == chosen)
+        return [name for name in tabs[chosen] if isinstance(desk.bench.run.learner, PANELS[name].needs)]
+
+    with box("side", "aside").props('aria-label="Inside" tabindex=0'):
+        with box("tabs"):
+            buttons = {title: button(title, partial(choose, title), classes="") for title in tabs}
+        desk.rebuild(shown_panels, lambda: [panel(name) for name in shown_panels()])

@@ -1,0 +1,148 @@
+"""A thread that owns a run and plays it, so that learning never waits for the page."""
+
+import asyncio
+import logging
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar
+
+from learnscope.core.explanation import Explanation
+from learnscope.core.learner import Moment
+from learnscope.lab.run import Run
+
+SLICE_SECONDS = 0.004  # the longest that a request waits for its turn
+SHORTEST_REST = 0.008
+EXPLAINED_RATE = 3  # up to so many steps a second, each is explained
+
+Result = TypeVar("Result")
+
+
+class Speed(NamedTuple):
+    count: float  # a second
+    of_rounds: bool
+
+
+SPEEDS = (
+    *(Speed(steps, False) for steps in (1, 3, 10, 30)),
+    *(Speed(rounds, True) for rounds in (1, 3, 10, 30, 100, 300, 1000, math.inf)),
+)
+
+
+class Snapshot(NamedTuple):
+    moment: Moment
+    last_step: Explanation | None
+    playing: bool
+    steps_per_second: float
+
+
+class Player:
+    """Its methods, and anything else that changes the run, are to be called through `do`."""
+
+    run: Run
+
+    def __init__(self, speed: Speed, on_change: Callable[[], None]):
+        self.speed, self.playing, self.on_change = speed, False, on_change
+        self._last_step: Explanation | None = None
+        self._heed_stop = True
+        self._paid_until = 0.0  # the time up to which the steps that the speed asks for are taken
+        self._lap = (0.0, 0)  # the time and step from which the true speed is being measured
+        self._true_speed = 0.0
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    async def do(self, job: Callable[[], Result]) -> Result:
+        """Run a job on the player's thread, between two slices of learning."""
+        future: Future[Result] = Future()
+        self._jobs.put((job, future))
+        return await asyncio.wrap_future(future)
+
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def load(self, run: Run) -> None:
+        self.run, self.playing, self._last_step = run, False, None
+
+    def play(self) -> None:
+        self.playing = self.run.divergence is None
+        self._heed_stop = self.run.status != "converged"  # whoever plays a converged run wants more
+        self._paid_until = perf_counter() - 1 / self._rate()
+        self._lap, self._true_speed = (perf_counter(), self.run.steps), 0.0
+
+    def pause(self) -> None:
+        self.playing = False
+
+    def change(self, **settings: Any) -> None:
+        self.run.change(**settings)
+        self._heed_stop = True
+
+    def step(self) -> None:
+        self.playing = False
+        self._explained_step()
+
+    def finish_round(self) -> None:
+        self.playing, self._last_step = False, None
+        self.run.advance(steps=self.run.steps_left_in_round)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.run.moment(), self._last_step, self.playing, self._true_speed * self.playing)
+
+    def _work(self) -> None:
+        while True:
+            try:
+                request = self._jobs.get(timeout=self._rest())
+            except Empty:
+                self._play_safely()
+                continue
+            if request is None:
+                return
+            job, future = request
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job())
+                except Exception as error:
+                    future.set_exception(error)
+            if self._rest() == 0:  # a stream of requests must not starve the learning
+                self._play_safely()
+
+    def _rate(self) -> float:
+        return self.speed.count * (
+            self.run.learner.round_length(self.run.problem) if self.speed.of_rounds else 1
+        )
+
+    def _rest(self) -> float | None:
+        if not self.playing:
+            return None
+        pause = 0.0 if self._rate() == math.inf else max(1 / self._rate(), SHORTEST_REST)
+        return max(0.0, self._paid_until + pause - perf_counter())
+
+    def _play_safely(self) -> None:
+        try:
+            self._play_slice()
+        except Exception:
+            logging.getLogger(__name__).exception("The run stopped on an internal error.")
+            self.playing = False
+        self.on_change()
+
+    def _play_slice(self) -> None:
+        run, rate, now, before = self.run, self._rate(), perf_counter(), self.run.steps
+        self._paid_until = max(self._paid_until, now - max(0.1, 1.5 / rate))  # old debts are forgiven
+        if rate <= EXPLAINED_RATE:
+            self._explained_step()
+        else:
+            self._last_step = None
+            owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
+            run.play(SLICE_SECONDS, max(1, int(owed)), self._heed_stop)
+        self._paid_until += (run.steps - before) / rate
+        if run.divergence or (self._heed_stop and run.status == "converged"):
+            self.playing = False
+        if now - self._lap[0] >= 1:
+            self._true_speed = (before - self._lap[1]) / (now - self._lap[0])
+            self._lap = (now, before)
+
+    def _explained_step(self) -> None:
+        explanation = self.run.step()
+        self._last_step = None if self.run.divergence else explanation

@@ -1,0 +1,106 @@
+"""What the user has chosen on a bench: all that is needed to start its run."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from learnscope.core.learner import Learner
+from learnscope.data.dataset import Dataset
+from learnscope.data.delimited import Table
+from learnscope.data.generators import Recipe, dataset
+from learnscope.data.reading import interpret
+from learnscope.evolution.objectives import Objective, objective
+from learnscope.lab.learners import LEARNERS, NETWORKS
+from learnscope.lab.run import Run
+from learnscope.views.look import Look
+from learnscope.views.panels import PANELS
+from learnscope.views.pictures import FIRST_VIEWS
+
+FIRST_TEST_SHARE = 0.2
+FEW_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Generated:
+    name: str
+    recipe: Recipe = field(default_factory=Recipe)
+
+    @cached_property
+    def subject(self) -> Dataset:
+        return dataset(self.name, **dict(self.recipe))
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    name: str
+    table: Table
+    target: int | None = None  # from 1
+    task: str | None = None
+
+    @cached_property
+    def subject(self) -> Dataset:
+        return interpret(self.table, self.name, self.target, task=self.task)
+
+
+@dataclass(frozen=True)
+class Posed:
+    text: str  # a built-in objective's name, or a formula
+    bounds: Any = None
+    dimensions: int | None = None
+    maximize: bool | None = None
+
+    @cached_property
+    def subject(self) -> Objective:
+        return objective(self.text, bounds=self.bounds, dimensions=self.dimensions, maximize=self.maximize)
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str
+    source: Generated | LoadedFile | Posed
+    seed: int
+    options: dict[str, Any] = field(default_factory=dict)  # those of `Run`
+    chosen: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # each model's settings, where the user set them
+
+    def with_settings(self, **settings: Any) -> Self:
+        return replace(self, chosen=self.chosen | {self.model: self.chosen.get(self.model, {}) | settings})
+
+    def with_data(self, source: Generated | LoadedFile) -> Self:
+        """Nothing is held back from a table so small that every row matters, such as a truth table."""
+        small, was_small = (
+            isinstance(s.subject, Dataset) and len(s.subject) < FEW_ROWS for s in (source, self.source)
+        )
+        share = {"test_share": 0.0 if small else FIRST_TEST_SHARE} if small != was_small else {}
+        return replace(self, source=source, options=self.options | share)
+
+    def learner(self) -> Learner:
+        return LEARNERS[self.model](**self.chosen.get(self.model, {}))
+
+    def start(self) -> Run:
+        return Run(self.learner(), self.source.subject, seed=self.seed, **self.options)
+
+
+def first_setups(file: LoadedFile | None = None) -> dict[str, Setup]:
+    """The opening experiment of each bench. Its test rows stay the same when new weights are drawn."""
+    networks = Setup(
+        "mlp", Generated("moons"), seed=1, options={"test_share": FIRST_TEST_SHARE, "split_seed": 1}
+    )
+    if file is not None:
+        networks = networks.with_data(file)
+        networks.learner().pose(
+            file.subject, networks.seed, **networks.options
+        )  # a bad file is refused at once
+    return {"networks": networks, "evolution": Setup("simple", Posed("himmelblau"), seed=1)}
+
+
+def compile_ahead() -> None:
+    """Compile or load every kernel before it is needed, those of the opening screen first."""
+    networks, evolution = first_setups().values()
+    for model in sorted(LEARNERS, key=lambda name: name != networks.model):
+        run = replace(networks if model in NETWORKS else evolution, model=model).start()
+        for panel in PANELS.values():
+            if panel.applies(run.moment()):
+                panel.show(run.moment(), Look(FIRST_VIEWS))
+        run.advance(steps=1)

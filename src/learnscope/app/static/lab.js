@@ -1,0 +1,37 @@
+// Joins the stage to the server, and the keyboard to the buttons.
+
+import { mount } from "../painter.js";
+
+/** @type {WebSocket | undefined} */
+let socket;
+const stage = mount(document.body, (message) => {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+});
+
+/** @param {string} token Names this tab's runs. */
+export function connect(token) {
+  socket = new WebSocket(new URL(`../frames/${token}`, import.meta.url.replace(/^http/, "ws")));
+  socket.binaryType = "arraybuffer";
+  socket.onopen = stage.begin;
+  socket.onmessage = (event) => stage.receive(event.data);
+  // While the page's own connection is down, NiceGUI says so and tries again.
+  socket.onclose = function retry() {
+    setTimeout(() => (window.socket.connected ? connect(token) : retry()), 1000);
+  };
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const ownUsers = event.key === " " ? "button, a, [role=switch]" : ".q-slider";
+  if (event.target.closest(`input, .q-select, .q-menu, ${ownUsers}`)) return;
+  const name = (event.shiftKey ? "Shift+" : "") + (event.key === " " ? "Space" : event.key);
+  const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find((b) => b.ariaKeyShortcuts === name);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+});
+
+// A button that was clicked with the mouse gives up the focus, so that Space still means play.
+document.addEventListener("click", (event) => {
+  if (event.detail) event.target.closest("button, a")?.blur();
+});

@@ -1,0 +1,91 @@
+"""The lab's small building blocks."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from nicegui import html, ui
+
+from learnscope.app.desk import Desk
+
+
+def box(classes: str, tag: str = "div") -> ui.element:
+    return ui.element(tag).classes(classes)
+
+
+def panel(name: str) -> ui.element:
+    """A place for the stage to show one of the panels in `views.panels`."""
+    return ui.element().props(f'data-panel="{name}"')
+
+
+def complaint() -> ui.label:
+    return ui.label().classes("error").props("role=alert")
+
+
+def set_attribute(element: ui.element, name: str, value: str | bool) -> None:
+    text = str(value).lower() if isinstance(value, bool) else value
+    if element.props.get(name) != text:
+        element.props[name] = text
+
+
+def set_class(element: ui.element, name: str, wanted: bool) -> None:
+    if (name in element.classes) != wanted:
+        element.classes(toggle=name)
+
+
+def button(
+    text: str, on_click: Callable[[], Any] | None = None, classes: str = "chip", help: str = ""
+) -> ui.element:
+    element = html.button(text).classes(classes).props("type=button")
+    if on_click:
+        element.on("click", on_click, args=[])
+    if help:
+        set_attribute(element, "title", help)
+    return element
+
+
+def choice(
+    desk: Desk,
+    text: str,
+    chosen: Callable[[], bool],
+    choose: Callable[[], Awaitable[Any]],
+    error: ui.label | None = None,
+    classes: str = "chip",
+) -> ui.element:
+    """A button that shows whether it is the chosen one."""
+    element = button(text, lambda: desk.attempt(choose(), error), classes)
+    desk.follow(element, lambda: set_attribute(element, "aria-pressed", chosen()))
+    return element
+
+
+def gallery(
+    desk: Desk,
+    titles: dict[str, str],
+    featured: tuple[str, ...],
+    choose: Callable[[str], Awaitable[Any]],
+    chosen: Callable[[], str],
+    beside_menu: Callable[[ui.label], Any],
+) -> None:
+    """Thumbnails of a few data sets or objectives, and a menu of the others."""
+    thumbnails, row, error = box("chips"), box("chips"), complaint()
+    with thumbnails:
+        for name in featured:
+            picked = choice(
+                desk, "", lambda n=name: chosen() == n, lambda n=name: choose(n), error, "thumbnail"
+            )  # type: ignore[misc]
+            with picked.props(f'aria-label="{titles[name]}" title="{titles[name]}"'):
+                panel(name)
+    others = {name: title for name, title in titles.items() if name not in featured}
+    with row:
+        more = button("").props("aria-haspopup=menu")
+        with more:
+            caption = ui.label()
+            with ui.menu().props("transition-duration=0"):
+                for name, title in others.items():
+                    ui.menu_item(title, lambda n=name: desk.attempt(choose(n), error)).props("dense")
+        beside_menu(error)
+
+    def name_the_choice() -> None:
+        caption.text = f"{others.get(chosen(), 'More')} ▾"
+        set_class(more, "chosen", chosen() in others)
+
+    desk.follow(more, name_the_choice)

@@ -1,0 +1,93 @@
+"""Flags, derived from the declarations of settings."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from cyclopts import App, Group, Parameter
+
+from learnscope.core.errors import InputError, unknown
+from learnscope.core.learner import Learner
+from learnscope.core.settings import Declaration, Settings
+
+Seed = Annotated[int | None, Parameter(help="Unless given, one is drawn and reported.")]
+Json = Annotated[bool, Parameter(negative=False, help="Print the result as one JSON value.")]
+
+
+def many(help: str, **details: Any) -> Parameter:
+    """A flag that takes several values."""
+    return Parameter(help=help, consume_multiple=True, negative=False, json_list=False, **details)
+
+
+def learner_commands(
+    kind: str, learners: dict[str, type[Learner]], action: Callable[..., int], **sections: type[Settings]
+) -> App:
+    """One subcommand for each learner. It has the flags of `action`, of the learner and of each section.
+
+    `action` is handed the learner, and under each section's name the values that were given for it.
+    """
+    commands = App(name=action.__name__)
+    for name, learner in learners.items():
+        commands.command(_command(learner, action, sections), name=name, help=inspect.getdoc(learner))
+
+    @commands.default
+    def refuse(*words: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)]) -> None:
+        if words and not words[0].startswith("-"):
+            raise unknown(kind, words[0], learners)
+        raise InputError(f"Name the {kind} first: {', '.join(learners)}.")
+
+    return commands
+
+
+def _command(
+    learner: type[Learner], action: Callable[..., int], sections: dict[str, type[Settings]]
+) -> Callable[..., int]:
+    own = [p for p in inspect.signature(action).parameters.values() if p.name not in ("learner", *sections)]
+    taken = {parameter.name for parameter in own}
+    groups = {"learner": learner, **sections}
+    # Where a section's name is taken, as by --seed, the flag becomes --data-seed.
+    flags = {
+        f"data_{declaration.name}" if declaration.name in taken else declaration.name: (section, declaration)
+        for section, settings in groups.items()
+        for declaration in settings.declarations()
+    }
+
+    def command(**given: Any) -> int:
+        values: dict[str, dict[str, Any]] = {section: {} for section in groups}
+        for flag in flags.keys() & given.keys():
+            section, declaration = flags[flag]
+            values[section][declaration.name] = given.pop(flag)
+        return action(learner(**values.pop("learner")), **values, **given)
+
+    headings = {
+        section: Group.create_ordered("Settings" if section == "learner" else section.title())
+        for section in groups
+    }
+    parameters = [
+        *own,
+        *(_flag(name, declaration, headings[section]) for name, (section, declaration) in flags.items()),
+    ]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def _flag(name: str, declaration: Declaration, group: Group) -> inspect.Parameter:
+    """Values stay text, so that the settings check them as they do for the lab and for Python."""
+    default, about = declaration.default, declaration.about
+    help = " ".join(
+        [
+            f"{about.symbol}: {about.help}" if about.symbol else about.help,
+            *([f"[{', '.join(declaration.choices)}]"] if declaration.choices else []),
+            *([] if default in (None, ()) else [f"[default: {default}]"]),
+        ]
+    )
+    details: dict[str, Any] = {"group": group, "show_default": False, "metavar": ""}
+    annotation: Any
+    if bool in declaration.kinds:
+        annotation = Annotated[bool, Parameter(help=help, **details)]
+    elif declaration.many:
+        annotation = Annotated[list[str], many(help, **details)]
+    else:
+        annotation = Annotated[str, Parameter(help=help, **details)]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -1,0 +1,53 @@
+"""The `learnscope` command. Subcommands load only when they are called."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, CycloptsError, Parameter
+
+from learnscope.core.errors import InputError, unknown
+
+COMMANDS = {
+    "train": ("train:commands", "Train a neural network on a data set."),
+    "evolve": ("evolve:commands", "Run a genetic algorithm on an objective."),
+    "data": ("data:describe", "Show what the reader understands of a data file."),
+}
+
+app = App(
+    name="learnscope",
+    help="Watch neural networks and genetic algorithms learn. Without a command, opens the lab.",
+    help_format="plaintext",
+    version=lambda: version("learnscope"),
+    result_action="return_int_as_exit_code_else_zero",
+)
+for _name, (_target, _help) in COMMANDS.items():
+    app.command(f"learnscope.cli.{_target}", name=_name, help=_help)
+
+
+@app.default
+def open_lab(
+    file: Annotated[Path | None, Parameter(help="A data file to open.")] = None,
+    /,
+    *,
+    port: Annotated[int | None, Parameter(help="Unless given, 8765 or any free one.")] = None,
+    host: Annotated[str, Parameter(help="A loopback address to listen on.")] = "127.0.0.1",
+    browser: Annotated[bool, Parameter(help="Open the lab in the browser.")] = True,
+) -> None:
+    if file is not None and not file.exists() and not file.suffix:
+        raise unknown("command or file", str(file), COMMANDS)
+    from learnscope.app.server import serve
+
+    serve(file, host, port, browser)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # σ in a legacy code page
+    try:
+        code = app(exit_on_error=False, print_error=False)
+    except (InputError, CycloptsError) as error:
+        print("learnscope:", *str(error).split(), file=sys.stderr)
+        code = 2
+    sys.exit(code)

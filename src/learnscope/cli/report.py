@@ -1,0 +1,38 @@
+"""Results go to standard output; progress and notes go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from learnscope.core.numbers import show
+
+
+def note(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def print_result(result: dict[str, Any], as_json: bool, only_in_json: tuple[str, ...] = ()) -> None:
+    if as_json:
+        print(json.dumps(result, allow_nan=False))
+        return
+    rows = list(_rows({name: value for name, value in result.items() if name not in only_in_json}))
+    width = max(len(name) for name, _ in rows)
+    for name, text in rows:
+        print(f"{name:<{width}}  {text}")
+
+
+def _rows(result: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in result.items():
+        if isinstance(value, dict):
+            yield from _rows(value, "" if name == "metrics" else f"{name} ")
+        elif value is not None:
+            yield prefix + name.replace("_", " "), _text(value)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    # A plain hyphen, so that numbers can be pasted into other programs.
+    return show(value, 6).replace("−", "-") if isinstance(value, float) else str(value)

@@ -1,0 +1,1 @@
+"""What every other package stands on: settings, the learner protocol, scenes and formulas."""

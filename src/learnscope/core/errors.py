@@ -1,0 +1,24 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message is one sentence that names the cause."""
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough to stand in a sentence."""
+    text = repr(str(value)) if isinstance(value, str) else " ".join(str(value).split())
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, with the likeliest of those."""
+    names = list(known)
+    if close := get_close_matches(str(name), names, n=1):
+        hint = f"did you mean {quoted(close[0])}?"
+    else:
+        hint = f"choose from {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
+    return InputError(f"There is no {kind} {quoted(name)}; {hint}")

@@ -1,0 +1,21 @@
+"""The sizes past which input is refused, before memory is taken."""
+
+from learnscope.core.errors import InputError
+
+FILE_BYTES = 100_000_000
+CELLS = 20_000_000
+CLASSES = 100
+MAGNITUDE = 1e100  # squares and sums of such numbers are still finite
+WEIGHTS = 2_000_000
+LAYERS = 16
+POPULATION = 100_000
+DIMENSIONS = 1_000
+GENES = 10_000_000
+FORMULA_LENGTH = 2_000
+FORMULA_DEPTH = 100
+HISTORY_BYTES = 64_000_000
+
+
+def check(holder: str, amount: int, things: str, limit: int) -> None:
+    if amount > limit:
+        raise InputError(f"{holder} has {amount:,} {things}, and the limit is {limit:,}.")

@@ -1,0 +1,34 @@
+"""Numbers and symbols as people read them."""
+
+import math
+import re
+
+
+def show(number: float, digits: int = 4) -> str:
+    """A number with about this many significant digits and a true minus sign. Never "nan"."""
+    if not math.isfinite(number):
+        return "undefined"
+    whole = 10**digits <= abs(number) < 1e9
+    text = f"{number:.0f}" if whole else f"{number + 0.0:.{digits}g}"  # + 0.0 turns −0 into 0
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def factor(number: float) -> str:
+    """A number that can stand in a product: negative ones are put in brackets."""
+    return f"({show(number)})" if number < 0 else show(number)
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def typeset(name: str) -> str:
+    """x1 as x₁, x1^2 as x₁², and any other name as it is."""
+    if not re.fullmatch(r"(sin\()?x\d+(\)|\^2|\*x2)?", name):
+        return name
+    name = name.replace("^2", "²").replace("*", "").replace("sin(", "sin ").removesuffix(")")
+    return re.sub(r"[0-9]+", lambda digits: subscript(int(digits[0])), name)

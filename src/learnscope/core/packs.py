@@ -1,0 +1,156 @@
+"""Packs: eight numbers that kernels treat as one, so that eight neurons compute at a stroke.
+
+A pack has the arithmetic of a small NumPy array. Layers are too short for the compiler to find
+this parallelism by itself; with packs a rule keeps the look of its formula and still gets it.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typeconv import Conversion
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.np.arrayobj import populate_array
+
+from learnscope.core.arrays import Floats
+from learnscope.core.jit import inline
+
+Pack = Any
+Packs = Any  # an array of packs
+
+LANES = 8
+_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+_BITS = ir.VectorType(ir.IntType(64), LANES)
+_FUSE = ("contract",)  # a·b + c may be one instruction
+
+
+class _PackType(types.Type):  # type: ignore[misc]
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return Conversion.unsafe if isinstance(other, types.Number) else None
+
+
+_PACK = _PackType("pack")
+register_model(_PackType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def packs_for(count: int) -> int:
+    return -(-count // LANES)
+
+
+def _broadcast(context: Any, builder: Any, source: Any, _: Any, number: Any) -> Any:
+    number = context.cast(builder, number, source, types.float64)
+    first = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+lower_cast(types.Number, _PackType)(_broadcast)
+
+
+def _define_operator(symbol: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
+    """Teach Numba `pack ∘ pack`, `pack ∘ number` and `number ∘ pack`."""
+    type_callable(symbol)(lambda _: lambda a, b: _PACK(_PACK, _PACK) if _PACK in (a, b) else None)
+    lower_builtin(symbol, _PackType, _PackType)(lambda _, builder, __, pair: emit(builder, *pair))
+
+
+def _define_operators() -> None:
+    for name, code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+
+        def calculate(builder: Any, a: Any, b: Any, code: str = code) -> Any:
+            return getattr(builder, code)(a, b, flags=_FUSE)
+
+        _define_operator(getattr(operator, name), calculate)
+        _define_operator(getattr(operator, "i" + name), calculate)
+
+    for name, sign in {"lt": "<", "gt": ">", "ge": ">="}.items():
+
+        def compare(builder: Any, a: Any, b: Any, sign: str = sign) -> Any:
+            return builder.select(builder.fcmp_ordered(sign, a, b), _VECTOR(1.0), _VECTOR(0.0))
+
+        _define_operator(getattr(operator, name), compare)  # 1 where true, 0 where false
+
+
+_define_operators()
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def packs(_: Any, array: Floats, start: int, shape: Any) -> Any:
+    """The memory of a contiguous array, from its element `start` on, seen as an array of packs."""
+    view_type = types.Array(_PACK, len(shape), "C", aligned=False)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        source = context.make_array(signature.args[0])(context, builder, arguments[0])
+        extents = cgutils.unpack_tuple(builder, arguments[2])
+        strides = [cgutils.intp_t(8 * LANES)]
+        for extent in reversed(extents):
+            strides.insert(0, builder.mul(strides[0], extent))
+        if context.enable_boundscheck:
+            end = builder.add(arguments[1], builder.udiv(strides[0], cgutils.intp_t(8)))
+            cgutils.do_boundscheck(context, builder, builder.sub(end, cgutils.intp_t(1)), source.nitems)
+        view = context.make_array(view_type)(context, builder)
+        data = builder.bitcast(builder.gep(source.data, [arguments[1]]), view.data.type)
+        populate_array(view, data, extents, strides[1:], strides[-1], meminfo=None)
+        return view._getvalue()
+
+    return view_type(array, types.intp, shape), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def filled(_: Any, number: float) -> Any:
+    """A pack with this number in every lane."""
+    return _PACK(_PACK), lambda context, builder, signature, arguments: arguments[0]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def where(_: Any, condition: Pack, chosen: Pack, otherwise: Pack) -> Any:
+    """As `numpy.where`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("!=", arguments[0], _VECTOR(0.0)), *arguments[1:])
+
+    return _PACK(_PACK, _PACK, _PACK), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def total(_: Any, pack: Pack) -> Any:
+    """The sum of a pack's lanes, found by adding its halves three times."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums = arguments[0]
+        for distance in (4, 2, 1):
+            partners = ir.VectorType(ir.IntType(32), LANES)([lane ^ distance for lane in range(LANES)])
+            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float64(_PACK), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _low_bits_as_exponent(_: Any, pack: Pack) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(builder.shl(builder.bitcast(arguments[0], _BITS), _BITS(52)), _VECTOR)
+
+    return _PACK(_PACK), emit
+
+
+# Adding this rounds to a whole number k, and leaves the exponent field of 2ᵏ in the lowest bits.
+_ROUNDER = 1.5 * 2.0**52 + 1023
+_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # k times the first is exact
+
+
+@inline
+def exp(x: Pack) -> Pack:
+    """eˣ = 2ᵏ·eʳ with |r| ≤ ½ ln 2, where Taylor's series to r¹² is good to 1e-15."""
+    x = where(x < -300.0, -300.0, where(x > 300.0, 300.0, x))  # keeps squares finite; NaN passes
+    rounded = x * 1.4426950408889634 + _ROUNDER
+    k = rounded - _ROUNDER
+    r = x - k * _LN2_HIGH - k * _LN2_LOW
+    r2 = r * r
+    r4 = r2 * r2
+    # Three short series that the processor works on side by side.
+    low = 1.0 + r + r2 * (1 / 2 + r * (1 / 6))
+    middle = 1 / 24 + r * (1 / 120) + r2 * (1 / 720 + r * (1 / 5040))
+    high = 1 / 40320 + r * (1 / 362880) + r2 * (1 / 3628800 + r * (1 / 39916800)) + r4 * (1 / 479001600)
+    return (low + r4 * (middle + r4 * high)) * _low_bits_as_exponent(rounded)

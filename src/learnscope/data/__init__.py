@@ -1,0 +1,1 @@
+"""Data sets: reading, generating, splitting and scaling."""

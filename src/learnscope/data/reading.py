@@ -1,0 +1,190 @@
+"""The one way in for data files: from the lab, the shell and Python."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import chardet
+import numpy as np
+
+from learnscope.core import limits
+from learnscope.core.errors import InputError, quoted, unknown
+from learnscope.core.numbers import counted
+from learnscope.data.columns import Column, is_missing, parse_column
+from learnscope.data.dataset import Dataset
+from learnscope.data.delimited import Table, split_table
+from learnscope.data.matching import key, position
+from learnscope.data.spelling import with_decimal_points, with_one_spelling
+
+ColumnChoice = str | int | Iterable[str | int]
+
+_ROW_NAMES = re.compile(r"id|row[ ._]?(names?|id)|unnamed: 0", re.IGNORECASE)
+_LIKE_ID = re.compile(r"(?i:.*[ ._-]id|id[ ._-].*)|.*[a-z]I[Dd]")
+
+
+def read_data(
+    path: str | os.PathLike[str],
+    *,
+    target: ColumnChoice | None = None,
+    ignore: ColumnChoice = (),
+    classes: Iterable[object] | None = None,
+    task: str | None = None,
+) -> Dataset:
+    """Read a data file. Columns are given by name or by number from 1; `target="none"` reads only inputs."""
+    return interpret(read_table(path), Path(path).name, target, ignore, classes, task)
+
+
+def read_test_data(
+    path: str | os.PathLike[str],
+    training: Dataset,
+    target: ColumnChoice | None = None,
+    ignore: ColumnChoice = (),
+    classes: Iterable[object] | None = None,
+) -> Dataset:
+    """Read a test file as the training file was read. If both have headers, names find the columns."""
+    try:
+        table = read_table(path)
+        if table.named and training.named:
+            used = {key(name) for name in (*training.columns, *training.target_names)}
+            target, ignore = training.target_names, [n for n in column_names(table) if key(n) not in used]
+        return interpret(table, Path(path).name, target, ignore, classes, training.task)
+    except InputError as error:
+        raise InputError(f"Test file: {error}") from None
+
+
+def read_table(path: str | os.PathLike[str]) -> Table:
+    try:
+        with Path(path).open("rb") as file:
+            limits.check("The file", os.fstat(file.fileno()).st_size, "bytes", limits.FILE_BYTES)
+            return parse_table(file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {str(path)!r}: {(error.strerror or 'unknown cause').lower()}."
+        ) from None
+
+
+def parse_table(content: bytes) -> Table:
+    limits.check("The file", len(content), "bytes", limits.FILE_BYTES)
+    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    if encoding is None:
+        raise InputError("The file is not text; save the table as CSV.")
+    return split_table(content.decode(encoding, errors="replace"))
+
+
+def column_names(table: Table) -> list[str]:
+    """A name of its own for every column."""
+    names: dict[str, None] = {}
+    for number, heading in enumerate(table.names, 1):
+        name = " ".join(heading.split()) or f"column {number}"
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)
+
+
+def interpret(
+    table: Table,
+    name: str,
+    target: ColumnChoice | None = None,
+    ignore: ColumnChoice = (),
+    classes: Iterable[object] | None = None,
+    task: str | None = None,
+) -> Dataset:
+    """Decide which columns of a table are inputs and which are targets."""
+    names, notes = column_names(table), list(table.notes)
+    no_target = [str(choice).lower() for choice in _listed(target)] == ["none"]
+    targets = [] if no_target else _indices(target, names)
+    ignored = _indices(ignore, names)
+    if both := set(targets) & set(ignored):
+        raise InputError(f"The column {quoted(names[both.pop()])} is both the target and ignored.")
+    inputs = []
+    for index, cells in enumerate(table.columns):
+        if index in targets or index in ignored or not (table.names[index] or any(cells)):
+            continue
+        if all(map(is_missing, cells)):
+            notes.append(f"Left out {quoted(names[index])}, which is empty.")
+        elif _identifies_rows(table, index):
+            notes.append(f"Left out {quoted(names[index])}, which names the rows.")
+        else:
+            inputs.append(index)
+    by_default = not targets and not no_target
+    if by_default:
+        inputs, targets = inputs[:-1], inputs[-1:]
+    if not inputs:
+        raise InputError("No column is left as an input: a table needs at least one input beside its target.")
+
+    cells_of = with_decimal_points(table, inputs + targets)
+    columns = {i: _column(names[i], cells, table.lines, notes) for i, cells in cells_of.items()}
+    if by_default:
+        notes.insert(0, _default_target_note(columns[targets[0]], [columns[i] for i in inputs], task))
+    if classes is not None:
+        kept = _rows_of_classes([columns[i] for i in targets], _listed(classes))
+        columns = {index: column.take(kept) for index, column in columns.items()}
+        task = task or "classification"
+    chosen = ([columns[i] for i in group] for group in (inputs, targets))
+    return Dataset.from_columns(next(chosen), next(chosen), task, name, notes, table.named)
+
+
+def _listed(choice: Any) -> list[Any]:
+    if choice is None:
+        return []
+    return list(choice) if isinstance(choice, Iterable) and not isinstance(choice, str) else [choice]
+
+
+def _indices(choices: ColumnChoice | None, names: list[str]) -> list[int]:
+    indices = []
+    for choice in _listed(choices):
+        index = position(choice, names) if isinstance(choice, str) else None
+        if index is None:
+            if not re.fullmatch(r"-?\d{1,9}", str(choice).strip()):
+                raise unknown("column", choice, names)
+            if not 1 <= int(choice) <= len(names):
+                raise InputError(f"There is no column {choice}; they are numbered from 1 to {len(names)}.")
+            index = int(choice) - 1
+        indices.append(index)
+    return list(dict.fromkeys(indices))
+
+
+def _identifies_rows(table: Table, index: int) -> bool:
+    heading, cells = table.names[index], table.columns[index]
+    if _ROW_NAMES.fullmatch(heading) or (
+        table.named and not heading and not any(map(any, table.columns[:index]))
+    ):
+        return True
+    return bool(_LIKE_ID.fullmatch(heading)) and len(set(cells)) == len(cells)
+
+
+def _column(name: str, cells: Sequence[str], lines: list[int], notes: list[str]) -> Column:
+    def locate(row: int) -> str:
+        return f"line {lines[row]}"
+
+    column = parse_column(name, cells, locate)
+    if column.categories is None:
+        return column
+    cells, joined = with_one_spelling(cells)
+    notes += [f"In {quoted(name)}, {quoted(rare)} is read as {quoted(usual)}." for rare, usual in joined[:3]]
+    return parse_column(name, cells, locate) if joined else column
+
+
+def _default_target_note(target: Column, inputs: list[Column], task: str | None) -> str:
+    note = f"The target is the last column, {quoted(target.name)}."
+    if task == "regression" or target.looks_like_classes:
+        return note
+    for column in inputs:
+        if column.looks_like_classes and 2 <= (count := len(column.distinct()[0])) <= len(column.values) / 3:
+            return (
+                f"{note} {quoted(column.name)}, with {counted(count, 'value')}, looks more like the classes."
+            )
+    return note
+
+
+def _rows_of_classes(targets: list[Column], wanted: list[object]) -> Any:
+    if len(targets) != 1 or not wanted:
+        raise InputError("Choosing classes needs one target column and at least one class.")
+    classes, labels = targets[0].distinct()
+    places = [position(name, classes) for name in wanted]
+    if None in places:
+        raise unknown("class", wanted[places.index(None)], map(str, classes))
+    return np.isin(labels, np.array(places))

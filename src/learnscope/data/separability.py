@@ -1,0 +1,56 @@
+"""Whether straight boundaries can tell the classes apart at all."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from learnscope.core.arrays import Floats, Ints
+
+MOST_COEFFICIENTS = 300_000  # of the linear program; a larger one takes seconds
+
+
+class Separability(NamedTuple):
+    separable: bool
+    margin: float | None = None  # for two classes: the best boundary's distance from the nearest sample
+
+
+def separability(inputs: Floats, labels: Ints) -> Separability | None:
+    """None if the data are too large to check at once."""
+    from scipy import optimize, sparse
+
+    present, labels = np.unique(labels, return_inverse=True)
+    count, width = len(present), 1 + inputs.shape[1]
+    if len(inputs) * (count - 1) * 2 * width > MOST_COEFFICIENTS:
+        return None
+    if count == 1:
+        return Separability(True)
+    spread = np.ptp(inputs, axis=0)
+    x = np.column_stack([np.ones(len(inputs)), (inputs - inputs.mean(axis=0)) / np.where(spread, spread, 1)])
+
+    # Are there weights with which each sample's own class leads every other by 1: (wₖ − w_own)·x ≤ −1?
+    sample, rival = np.nonzero(labels[:, None] != np.arange(count))
+    rows = np.repeat(np.arange(len(sample)), width)
+
+    def potentials(classes: Ints) -> sparse.coo_array:
+        columns = (classes[:, None] * width + np.arange(width)).ravel()
+        return sparse.coo_array((x[sample].ravel(), (rows, columns)), shape=(len(sample), count * width))
+
+    leads = potentials(rival) - potentials(labels[sample])
+    result = optimize.linprog(np.zeros(count * width), leads, -np.ones(len(sample)), bounds=(None, None))
+    if not result.success:
+        return Separability(False)
+    return Separability(True, _margin(inputs, labels) if count == 2 else None)
+
+
+def _margin(inputs: Floats, labels: Ints) -> float:
+    """Half the distance between the two classes' convex hulls."""
+    from scipy import optimize
+
+    centered = inputs - inputs.mean(axis=0)
+    size = np.abs(centered).max()
+    signed = np.where(labels[:, None] == 1, centered, -centered) / size
+    # Find the nearest mixtures of each class; two heavy rows make each mixture's shares add up to 1.
+    heavy = 1e4
+    system = np.vstack([signed.T, heavy * (labels == 0), heavy * (labels == 1)])
+    shares, _ = optimize.nnls(system, np.r_[np.zeros(inputs.shape[1]), heavy, heavy])
+    return float(size * np.linalg.norm(shares @ signed) / 2)

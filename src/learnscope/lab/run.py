@@ -1,0 +1,308 @@
+"""One `Run` drives every learner, for the lab, the shell and Python alike."""
+
+import secrets
+from collections.abc import Callable
+from copy import copy, deepcopy
+from numbers import Integral
+from time import perf_counter
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from learnscope.core.arrays import Array, Floats
+from learnscope.core.capabilities import Best, HasPopulation, HasWeights, Predicts
+from learnscope.core.clock import CONVERGED, DIVERGED, GOING, curve_row, new_curve
+from learnscope.core.errors import InputError, quoted
+from learnscope.core.explanation import Explanation
+from learnscope.core.learner import Learner, Moment, copy_state, metrics_of
+from learnscope.data.matching import matched_inputs
+from learnscope.lab.timeline import Checkpoint, Edit, Timeline
+
+SLICE_SECONDS = 0.02  # kernels do not notice Ctrl-C, so they return this often
+
+Capability = TypeVar("Capability")
+
+
+def draw_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Run:
+    """A learner at work on a data set or an objective.
+
+    A run is a pure function of its settings, its subject, its seed and the edits made on the way.
+    Networks take the options `test_share` or `test`, `scaling`, `scaling_range`, `shuffle` and `split_seed`.
+    """
+
+    def __init__(self, learner: Learner, subject: Any, *, seed: int | None = None, **options: Any):
+        if not isinstance(learner, Learner):
+            raise InputError(f"A run needs a learner such as MLP(), not {quoted(learner)}.")
+        self.seed = draw_seed() if seed is None else _whole("seed", seed)
+        self.learner, self.problem = learner.pose(subject, self.seed, **options)
+        self.divergence: str | None = None  # when it happened and what to try
+        self._rng = np.random.Generator(np.random.SFC64(self.seed))
+        self._state = self.learner.start(self.problem, self._rng)
+        self._edits_done = 0
+        self._pace = 1000.0  # steps a second, as last measured
+        self._timeline = Timeline(self._checkpoint(), new_curve(len(learner.metric_names)))
+        self._measure_start()
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.learner.name}, seed {self.seed}: {self.learner.round_name} {self.epoch}, {self.status}>"
+
+    # Where it stands
+
+    @property
+    def steps(self) -> int:
+        return int(self._clock.step)
+
+    @property
+    def epoch(self) -> int:
+        """Whole epochs, or generations, so far."""
+        return int(self._clock.rounds)
+
+    generation = epoch
+
+    @property
+    def status(self) -> str:
+        if self.divergence:
+            return "diverged"
+        if self._clock.verdict == CONVERGED:
+            return "converged"
+        return "running" if self.steps_left > 0 else "finished"
+
+    @property
+    def steps_left(self) -> int:
+        """To the planned end."""
+        return max(0, self.learner.steps_left(self._state, self.problem))
+
+    @property
+    def steps_left_in_round(self) -> int:
+        return self._steps_to(self.epoch + 1)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return metrics_of(self.learner, self._state, self.problem)
+
+    @property
+    def curve(self) -> dict[str, Floats]:
+        """The metrics as they were measured on the way, under the number of each epoch or generation."""
+        names = (self.learner.round_name, *self.learner.metric_names)
+        columns = zip(names, self._curve_so_far().T, strict=True)
+        return {name: column for name, column in columns if np.isfinite(column).any()}
+
+    def moment(self) -> Moment:
+        return Moment(self.learner, self.problem, copy_state(self._state), self._curve_so_far(), self.status)
+
+    # Going on
+
+    def advance(
+        self, *, epochs: int | None = None, generations: int | None = None, steps: int | None = None
+    ) -> Self:
+        """Go to the planned end or a stop rule; or exactly so much further, unless the run diverges."""
+        amount = self._one_amount(epochs=epochs, generations=generations, steps=steps)
+        if amount is None:
+            while self.status == "running":
+                self.play(SLICE_SECONDS, self.steps_left)
+        elif steps is not None:
+            end = self.steps + amount
+            self._go(lambda: end - self.steps)
+        else:
+            end, cursor = self.epoch + amount, int(self._clock.cursor)
+            self._go(lambda: self._steps_to(end) + cursor)
+        return self
+
+    def play(self, seconds: float, steps: int = 2**60, heed_stop: bool = True) -> None:
+        """Take at most so many steps in about so many seconds, whatever the plan."""
+        if self.divergence:
+            return
+        first_step, later_edits = self.steps, self._timeline.edits[self._edits_done : self._edits_done + 1]
+        steps = min(
+            steps, max(1, int(seconds * self._pace)), *(edit.step - first_step for edit in later_edits)
+        )
+        began = perf_counter()
+        self.learner.learn(self._state, self.problem, self._rng, steps, self._timeline.curve, heed_stop)
+        spent = perf_counter() - began
+        if self._clock.verdict == DIVERGED:
+            self._stop_before_divergence()
+            return
+        self._pace = (self.steps - first_step) / spent
+        self._replay_edits()
+        if self._timeline.reach(self.steps, self.epoch, spent):
+            self._timeline.keep(self._checkpoint())
+
+    def step(self) -> Explanation:
+        """Take one step, and explain it with its own numbers."""
+        learner, before = self.learner, copy_state(self._state)
+        # The step is told from a rehearsal, since an edit in the journal may follow it at once.
+        after = copy_state(before)
+        learner.learn(after, self.problem, deepcopy(self._rng), 1, np.empty_like(self._timeline.curve), False)
+        self.advance(steps=1)
+        if self.divergence:
+            return Explanation(self.divergence, (), {})
+        return learner.explain(before, after, self.problem)
+
+    # Edits
+
+    def change(self, **settings: Any) -> None:
+        """Change settings in mid-run. Those that shape the learner need a new run."""
+        declared = [self.learner.declaration(name) for name in settings]
+        learner = self.learner.changed(**settings)
+        for name, about in ((declaration.name, declaration.about) for declaration in declared):
+            if not about.live and getattr(learner, name) != getattr(self.learner, name):
+                raise InputError(f"{name} cannot change in the middle of a run; start a new one.")
+        learner = learner.completed(self.problem)
+        self._edit("settings", {name: getattr(learner, name) for name in settings})
+
+    def set_weights(self, weights: Any) -> None:
+        """Take weights in the shape of `weights`, and clear the momentum."""
+        self._edit("weights", self._able(HasWeights, "weights").check_weights(self._state, weights))
+
+    def set_population(self, points: Any) -> None:
+        self._edit(
+            "population", self._able(HasPopulation, "population").check_population(self.problem, points)
+        )
+
+    # History
+
+    def rewind(
+        self, *, epoch: int | None = None, generation: int | None = None, step: int | None = None
+    ) -> Self:
+        """Return to a moment that the run has been at. Going on replays later edits; a new edit drops them."""
+        amount = self._one_amount(epoch=epoch, generation=generation, step=step)
+        if amount is None:
+            raise InputError(f"Say which {self.learner.round_name} or step to rewind to.")
+        unit, last = self.learner.round_name, self._timeline.last_round
+        if step is not None:
+            unit, last = "step", self._timeline.last_step
+        if amount > last:
+            raise InputError(f"The run has only come as far as {unit} {last:,}.")
+        if step is not None:
+            self._restore(lambda clock: clock.step <= amount)
+            self._go(lambda: amount - self.steps)
+        else:
+            self._restore(lambda clock: clock.rounds < amount)
+            self._go(lambda: self._steps_to(amount))
+        return self
+
+    def branch(self) -> Self:
+        """An independent run with the same history."""
+        twin = copy(self)
+        twin._state, twin._rng, twin._timeline = (
+            copy_state(self._state),
+            deepcopy(self._rng),
+            self._timeline.copy(),
+        )
+        return twin
+
+    # What networks and populations can tell
+
+    @property
+    def weights(self) -> list[Floats]:
+        """A copy: one (units, 1 + inputs) array a layer, bias first, in the scaled space."""
+        return self._able(HasWeights, "weights").get_weights(self._state)
+
+    def predict(self, inputs: Any) -> Array:
+        """Class names or values, in the data's own units."""
+        network, train = self._able(Predicts, "predictions"), self.problem.train
+        response = network.respond(self._state, self.problem, matched_inputs(inputs, train))
+        if not np.isfinite(response.outputs).all():
+            raise InputError("The network's answer overflows for these inputs.")
+        return np.asarray(train.as_targets(response.labels, response.outputs))
+
+    @property
+    def population(self) -> Floats:
+        return self._able(HasPopulation, "population").get_population(self._state)[0]
+
+    @property
+    def best(self) -> Best:
+        """The best point ever evaluated, and its value."""
+        return self._able(HasPopulation, "population").get_best(self._state)
+
+    @property
+    def evaluations(self) -> int:
+        return self._able(HasPopulation, "population").get_counts(self._state)["evaluations"]
+
+    def _able(self, capability: Callable[..., Capability], what: str) -> Capability:
+        learner: Any = self.learner
+        if not isinstance(learner, capability):  # type: ignore[arg-type]
+            raise InputError(f"A run of {learner.name} has no {what}.")
+        return learner  # type: ignore[no-any-return]
+
+    @property
+    def _clock(self) -> Any:
+        return self._state["clock"][0]
+
+    def _steps_to(self, round_number: int) -> int:
+        return (round_number - self.epoch) * self.learner.round_length(self.problem) - int(self._clock.cursor)
+
+    def _go(self, steps_left: Callable[[], int]) -> None:
+        while not self.divergence and (steps := steps_left()) > 0:
+            self.play(SLICE_SECONDS, steps, heed_stop=False)
+
+    def _one_amount(self, **amounts: int | None) -> int | None:
+        given = {name: amount for name, amount in amounts.items() if amount is not None}
+        if len(given) > 1:
+            raise InputError(f"Give only one of {' and '.join(given)}.")
+        for name, amount in given.items():
+            if name.removesuffix("s") not in ("step", self.learner.round_name):
+                raise InputError(f"A run of {self.learner.name} counts in {self.learner.round_name}s.")
+            return _whole(name, amount)
+        return None
+
+    def _curve_so_far(self) -> Floats:
+        return self._timeline.curve[: curve_row(self.epoch) + 1].copy()
+
+    def _measure_start(self) -> None:
+        self._timeline.curve[0] = (0, *self.learner.measure(self._state, self.problem))
+
+    def _edit(self, kind: str, value: Any) -> None:
+        self._timeline.cut(self.steps, self.epoch, self._edits_done)
+        self._timeline.edits.append(Edit(self.steps, kind, value))
+        self.divergence = None
+        self._replay_edits()
+        if self.steps == 0:
+            self._measure_start()
+
+    def _replay_edits(self) -> None:
+        edits = self._timeline.edits
+        while self._edits_done < len(edits) and edits[self._edits_done].step == self.steps:
+            _, kind, value = edits[self._edits_done]
+            if kind == "settings":
+                self.learner = self.learner.changed(**value)
+                self.learner.adjust(self._state, frozenset(value))
+            elif kind == "weights":
+                self._able(HasWeights, kind).put_weights(self._state, self.problem, value)
+            else:
+                self._able(HasPopulation, kind).put_population(self._state, self.problem, value)
+            self._clock.verdict = GOING
+            self._edits_done += 1
+
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(
+            self._edits_done, self.learner, copy_state(self._state), self._rng.bit_generator.state
+        )
+
+    def _restore(self, early_enough: Callable[[Any], bool]) -> None:
+        checkpoints = self._timeline.checkpoints
+        found = next((c for c in reversed(checkpoints) if early_enough(c.clock)), checkpoints[0])
+        self._edits_done, self.learner, self.divergence = found.edits_done, found.learner, None
+        self._state = copy_state(found.state)
+        self._rng.bit_generator.state = found.generator
+        self._replay_edits()
+
+    def _stop_before_divergence(self) -> None:
+        """The failed step has spoiled the state, so replay to the step before it."""
+        failed, learner = self.steps, self.learner
+        when = f"at step {failed:,}, in {learner.round_name} {self.epoch + 1:,}"
+        self._restore(lambda clock: clock.step < failed)
+        self._go(lambda: failed - 1 - self.steps)
+        self.divergence = (
+            f"The run diverged {when}, and stopped just before: {learner.advice_on_divergence(self.problem)}."
+        )
+
+
+def _whole(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise InputError(f"{name} must be a whole number, at least 0, not {quoted(value)}.")
+    return int(value)

@@ -1,0 +1,1 @@
+"""The neural networks, and the loop over epochs that they share."""

@@ -1,0 +1,186 @@
+"""Backpropagation (Rumelhart, Hinton and Williams, 1986).
+
+`j` counts packs of eight neurons, so `w[j, i]` is the weight from input i to eight neurons at once,
+and `w[j, 0]` their biases. A layer's last pack is filled up with neurons whose weights stay zero.
+"""
+
+import math
+from typing import NamedTuple
+
+from learnscope.core.arrays import Array, Floats, Ints, Record
+from learnscope.core.jit import inline, kernel, viewer
+from learnscope.core.packs import Pack, Packs, filled, packs, total, where
+from learnscope.networks import epochs
+from learnscope.networks.activations import SOFTMAX, activate, slope
+
+
+class Net(NamedTuple):
+    layers: Array  # where each layer lies in the flat arrays; see `layout`
+    weights: Floats
+    changes: Floats  # Δw of the last update
+    gradients: Floats  # summed over the open batch
+    batch: Ints  # [the samples in the open batch]
+    xi: Floats  # (1, neurons): ξ for the last sample
+    y: Floats  # (1, neurons): its inputs, then every neuron's output
+    delta: Floats  # (neurons,)
+    block_xi: Floats  # (BLOCK, neurons): room to answer in without touching the above
+    block_y: Floats
+    activation: int
+    output_activation: int
+    steepness: float
+    threshold: float
+    cross_entropy: bool
+    momentum: float
+    batch_size: int
+    averaged: bool
+    l1: float
+    l2: float
+
+
+@epochs.learn_sample.register
+def learn_sample(net: Net, x: Floats, d: Floats, rate: float, last: bool) -> float:
+    for i in range(len(x)):
+        net.y[0, i] = x[i]
+    forward(net, net.xi, net.y)
+    error = output_deltas(net, d)
+    hidden_deltas(net)
+    return error if update(net, rate, last) < epochs.RUNAWAY else math.nan
+
+
+@inline
+def forward(net: Net, potentials: Floats, outputs: Floats) -> None:
+    """ξ = w₀ + Σ wᵢ yᵢ and y = σ(ξ), layer by layer, for each row of inputs in `outputs`."""
+    for layer in net.layers:
+        w = _weights(net.weights, layer)
+        kind = net.output_activation if layer.is_output else net.activation
+        for row in range(len(outputs)):
+            below = outputs[row, layer.below :]
+            xi, y = _neurons(potentials[row], layer), _neurons(outputs[row], layer)
+            for j in range(layer.packs):
+                potential = w[j, 0]
+                for i in range(layer.inputs):
+                    potential += w[j, 1 + i] * below[i]
+                xi[j] = potential
+                y[j] = activate(kind, potential, net.steepness, net.threshold)
+            if kind == SOFTMAX:
+                _softmax(outputs[row, layer.at : layer.at + layer.units], net.steepness)
+
+
+@inline
+def output_deltas(net: Net, d: Floats) -> float:
+    """δ = (y − d) σ′(ξ), or λ (y − d) for cross-entropy. Returns E = ½ Σ (y − d)²."""
+    layer = net.layers[-1]
+    y, delta = net.y[0, layer.at :], net.delta[layer.at :]
+    error, mean_miss = 0.0, 0.0
+    for k in range(len(d)):
+        delta[k] = y[k] - d[k]
+        error += 0.5 * delta[k] * delta[k]
+        mean_miss += y[k] * delta[k]
+    if net.cross_entropy:
+        for k in range(len(d)):
+            delta[k] *= net.steepness
+    elif net.output_activation == SOFTMAX:  # each potential moves every output
+        for k in range(len(d)):
+            delta[k] = net.steepness * y[k] * (delta[k] - mean_miss)
+    else:
+        _times_slope(net, layer, net.output_activation)
+    return error
+
+
+@inline
+def hidden_deltas(net: Net) -> None:
+    """δ = σ′(ξ) Σ δᵣ wᵣ over the neurons r of the layer above, from the top down."""
+    for number in range(len(net.layers) - 1, 0, -1):
+        above = net.layers[number]
+        w, delta = _weights(net.weights, above), _neurons(net.delta, above)
+        for i in range(above.inputs):
+            blame = filled(0.0)
+            for r in range(above.packs):
+                blame += delta[r] * w[r, 1 + i]
+            net.delta[above.below + i] = total(blame)
+        _times_slope(net, net.layers[number - 1], net.activation)
+
+
+@inline
+def update(net: Net, rate: float, last: bool) -> float:
+    """Δw(t) = −ε δ yᵢ + α Δw(t − 1), once the batch is full. Returns Σ w²."""
+    count = net.batch[0] + 1
+    full = last or count >= net.batch_size
+    net.batch[0] = 0 if full else count
+    share = 1.0 / count if net.averaged else 1.0
+    size = filled(0.0)
+    for layer in net.layers:
+        w, change = _weights(net.weights, layer), _weights(net.changes, layer)
+        summed, delta = _weights(net.gradients, layer), _neurons(net.delta, layer)
+        below = net.y[0, layer.below :]
+        for j in range(layer.packs):
+            for i in range(1 + layer.inputs):
+                gradient = delta[j] * (below[i - 1] if i > 0 else 1.0)
+                if count > 1:
+                    gradient += summed[j, i]
+                if not full:
+                    summed[j, i] = gradient
+                    continue
+                gradient *= share
+                if i > 0 and net.l1 + net.l2 > 0.0:  # biases are not penalized
+                    gradient += net.l1 * _sign(w[j, i]) + net.l2 * w[j, i]
+                moved = _flushed(net.momentum * change[j, i]) - rate * gradient
+                weight = w[j, i] + moved
+                change[j, i], w[j, i] = moved, weight
+                size += weight * weight
+    return float(total(size))
+
+
+@epochs.answer.register
+def answer(net: Net, inputs: Floats, potentials: Floats, outputs: Floats) -> None:
+    count, top = len(inputs), net.layers[-1]
+    for row in range(count):
+        for i in range(inputs.shape[1]):
+            net.block_y[row, i] = inputs[row, i]
+    propagate(net, net.block_xi, net.block_y[:count])
+    for k in range(top.units):
+        for row in range(count):
+            potentials[row, k], outputs[row, k] = net.block_xi[row, top.at + k], net.block_y[row, top.at + k]
+
+
+@kernel
+def propagate(net: Net, potentials: Floats, outputs: Floats) -> None:
+    forward(net, potentials, outputs)
+
+
+@viewer
+def _weights(flat: Floats, layer: Record) -> Packs:
+    return packs(flat, layer.weights_at, (layer.packs, 1 + layer.inputs))
+
+
+@viewer
+def _neurons(flat: Floats, layer: Record) -> Packs:
+    return packs(flat, layer.at, (layer.packs,))
+
+
+@inline
+def _times_slope(net: Net, layer: Record, kind: int) -> None:
+    y, delta = _neurons(net.y, layer), _neurons(net.delta, layer)
+    for j in range(layer.packs):
+        delta[j] *= slope(kind, y[j], net.steepness)
+
+
+@inline
+def _softmax(values: Floats, steepness: float) -> None:
+    top, mass = values[epochs.highest(values)], 0.0
+    for k in range(len(values)):
+        values[k] = math.exp(steepness * (values[k] - top))
+        mass += values[k]
+    for k in range(len(values)):
+        values[k] /= mass
+
+
+@inline
+def _sign(w: Pack) -> Pack:
+    return (w > 0.0) - (w < 0.0)
+
+
+@inline
+def _flushed(change: Pack) -> Pack:
+    """Zero for a momentum that has died away: subnormal numbers slow a processor down manyfold."""
+    return where(change * change > 1e-200, change, 0.0)

@@ -1,0 +1,1 @@
+"""The canvas painter, and the frames that feed it."""

@@ -1,0 +1,43 @@
+// Shows blocks of text. Everything goes in as text, never as markup.
+
+/** @typedef {{style: string, title: string, rows: string[][]}} Block */
+
+/**
+ * @param {string} tag
+ * @param {...(string | Node)} children
+ */
+function made(tag, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
+/** @param {Block} block */
+function contentOf({ style, rows }) {
+  if (style === "table" || style === "grid") {
+    const cell = (text, row, column) => made(column === 0 || (style === "grid" && row === 0) ? "th" : "td", text);
+    return [made("table", ...rows.map((cells, row) => made("tr", ...cells.map((text, i) => cell(text, row, i)))))];
+  }
+  if (style === "bars") {
+    return rows.map(([label, share, count]) => {
+      const bar = made("i");
+      bar.style.width = `${100 * Number(share)}%`;
+      return made("p", made("span", label), made("span", bar), made("span", count));
+    });
+  }
+  return rows.map(([line]) => made("p", line));
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Block[]} blocks
+ */
+export function showBlocks(element, blocks) {
+  element.replaceChildren(
+    ...blocks.map((block) => {
+      const section = made("section", ...(block.title ? [made("h2", block.title)] : []), ...contentOf(block));
+      section.className = `block-${block.style}`;
+      return section;
+    }),
+  );
+}

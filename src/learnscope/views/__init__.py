@@ -1,0 +1,1 @@
+"""Views turn a moment of a run into scenes and tables."""

@@ -1,0 +1,81 @@
+"""The curve under the picture: a network's error, or a population's values."""
+
+import math
+
+import numpy as np
+
+from learnscope.core.arrays import Floats
+from learnscope.core.learner import Moment
+from learnscope.core.numbers import show
+from learnscope.core.scene import Axis, Key, Lines, Points, Scene
+from learnscope.views import palette
+from learnscope.views.look import Look
+
+
+def error_curve(moment: Moment, look: Look) -> Scene:
+    series = {"training": _series(moment, "train_error")}
+    if "test_error" in moment.metrics:
+        series["test"] = _series(moment, "test_error")
+    scene = _chart(moment, np.vstack(list(series.values()))[:, 1], from_zero=True)
+    scene.summary = (
+        f"The training error went from {show(series['training'][0, 1])} to {show(series['training'][-1, 1])}."
+    )
+    _draw(scene, series)
+    return scene
+
+
+def evolution_curve(moment: Moment, look: Look) -> Scene:
+    best, mean, worst = (_series(moment, name) for name in ("best", "mean", "worst"))
+    scene = _chart(moment, np.concatenate([best[:, 1], worst[:, 1]]), from_zero=False)
+    scene.summary = f"The best value went from {show(best[0, 1])} to {show(best[-1, 1])}."
+    band = np.vstack([best, worst[::-1]])
+    scene.layers["band"] = Lines(
+        _within(scene, band[np.isfinite(band[:, 1])]), "muted", opacity=0.13, filled=True
+    )
+    _draw(scene, {"best": best, "mean": mean})
+    scene.legend.append(Key("to worst", "faint", "square"))
+    return scene
+
+
+def _series(moment: Moment, metric: str) -> Floats:
+    """A metric's measured history, and its present value."""
+    now = (_now(moment), moment.metrics.get(metric, np.nan))
+    return np.vstack([moment.curve[:, [0, 1 + moment.learner.metric_names.index(metric)]], now])
+
+
+def _now(moment: Moment) -> float:
+    return float(moment.clock.rounds + moment.clock.cursor / moment.learner.round_length(moment.problem))
+
+
+def _chart(moment: Moment, values: Floats, from_zero: bool) -> Scene:
+    """The axes grow in round steps, so that the picture stays calm while the curve moves."""
+    x = Axis(0, _round_up(max(10, 1.02 * _now(moment))), moment.learner.round_name, whole=True)
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    smallest = float(values[values > 0].min(initial=high))
+    if low >= 0 and high > (300 if from_zero else 50) * smallest and (low > 0 or not from_zero):
+        top = math.ceil(math.log10(high))
+        bottom = max(math.floor(math.log10(smallest)), top - 300, -300)
+        return Scene("chart", x, Axis(10.0**bottom, 10.0 ** min(top, 308), log=True))
+    if from_zero:
+        return Scene("chart", x, Axis(0, _round_up(high) if high > 0 else 1))
+    room = (high / 20 - low / 20) or abs(high) / 10 or 1.0
+    return Scene("chart", x, Axis(low - room, high + room))
+
+
+def _round_up(value: float) -> float:
+    power = 10.0 ** max(math.floor(math.log10(value)), -300)
+    return float(next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10, 20) if step * power >= value))
+
+
+def _within(scene: Scene, points: Floats) -> Floats:
+    """Zero has no place on a logarithmic axis, so it is drawn on the floor."""
+    return np.column_stack([points[:, 0], np.maximum(points[:, 1], scene.y.low)])
+
+
+def _draw(scene: Scene, series: dict[str, Floats]) -> None:
+    for number, (name, points) in reversed(list(enumerate(series.items()))):
+        color, dashed = (palette.GREEN, True) if number else ("ink", False)
+        scene.layers[name] = Lines(_within(scene, points), color, 1.6, dashed=dashed)
+        scene.legend.insert(0, Key(name, color, dashed=dashed))
+    scene.layers["now"] = Points(_within(scene, next(iter(series.values()))[-1:]), "accent", radius=4)

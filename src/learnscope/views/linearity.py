@@ -1,0 +1,96 @@
+"""A perceptron's line: its sides, weight vector and equation, and whether any line would do."""
+
+import math
+
+import numpy as np
+
+from learnscope.core.arrays import Floats
+from learnscope.core.capabilities import HasLines
+from learnscope.core.learner import Moment
+from learnscope.core.numbers import show, typeset
+from learnscope.core.scene import Block, Key, Labels, Lines, Scene
+from learnscope.data.prepared import Prepared
+from learnscope.data.separability import separability
+from learnscope.views.geometry import line_across
+from learnscope.views.look import Look
+from learnscope.views.memory import remembered
+from learnscope.views.plane import Plane
+
+
+def has_lines(moment: Moment) -> bool:
+    return isinstance(moment.learner, HasLines) and bool(moment.learner.lines(moment.state, moment.problem))
+
+
+def draw_lines(plane: Plane, scene: Scene) -> None:
+    assert isinstance(plane.moment.learner, HasLines)
+    for number, line in enumerate(plane.moment.learner.lines(plane.moment.state, plane.problem)):
+        weights = _in_plane(line.weights, plane.problem, plane.axes)
+        ends = line_across(weights, plane.x, plane.y)
+        if number == 0 and len(ends) == 2:
+            _draw_normal(plane, scene, weights, ends)
+        elif number > 0:  # the first is the boundary itself
+            scene.layers[line.name] = Lines(ends, "accent", dashed=True)
+            scene.legend.append(Key(f"{line.name} line", "accent", dashed=True))
+
+
+def _in_plane(weights: Floats, problem: Prepared, axes: tuple[int, int]) -> Floats:
+    held = np.delete(weights[1:] * problem.input_scaler.mean, axes).sum()
+    return np.array([weights[0] + held, *weights[1:][list(axes)]])
+
+
+def _draw_normal(plane: Plane, scene: Scene, weights: Floats, ends: Floats) -> None:
+    spans = np.array([plane.x.high - plane.x.low, plane.y.high - plane.y.low])
+    normal = weights[1:] * spans
+    normal = (
+        normal / np.hypot(*normal) * spans
+    )  # square to the line on the screen, and as long as the picture
+    middle, aside = ends.mean(axis=0), 0.72 * ends[0] + 0.28 * ends[1]
+    scene.layers["weight vector"] = Lines(np.array([middle, middle + 0.13 * normal]), width=2, arrows=True)
+    places = np.array([aside + 0.04 * normal, aside - 0.04 * normal, middle + 0.16 * normal])
+    scene.layers["sides"] = Labels(places, ("+", "−", "w"), "ink", size=18)
+
+
+def line_blocks(moment: Moment, look: Look) -> list[Block]:
+    if not isinstance(moment.learner, HasLines):
+        return []
+    rows: list[tuple[str, ...]] = []
+    lines = moment.learner.lines(moment.state, moment.problem)
+    if lines and len(lines[0].weights) == 3:
+        rows += _equation(lines[0].weights, *map(typeset, moment.problem.train.input_names))
+    notes = [Block("note", "", ((note,),)) for note in linearity_notes(moment)]
+    return [Block("table", "The line", tuple(rows)), *notes] if rows else notes
+
+
+def _equation(weights: Floats, x: str, y: str) -> list[tuple[str, ...]]:
+    bias, across, up = weights.tolist()
+    if up == 0:
+        return [
+            ("Line", f"{x} = {show(-bias / across)}, vertical" if across else "none: the weights are zero")
+        ]
+    slope, intercept = -across / up, -bias / up
+    return [
+        ("Line", f"{y} = {show(intercept)} {'−' if slope < 0 else '+'} {show(abs(slope))} {x}"),
+        ("Slope", show(slope)),
+        ("Angle", f"{show(math.degrees(math.atan(slope)), 3)}°"),
+        ("Intercept", show(intercept)),
+    ]
+
+
+def linearity_notes(moment: Moment) -> list[str]:
+    return (
+        [_verdict(moment.problem)]
+        if isinstance(moment.learner, HasLines) and moment.problem.train.classes
+        else []
+    )
+
+
+@remembered
+def _verdict(problem: Prepared) -> str:
+    found = separability(problem.train_rows.inputs, problem.train.labels)
+    if found is None:
+        return "The data are too large to check whether they are linearly separable."
+    if not found.separable:
+        return "The training data are not linearly separable, so the perceptron cannot get them all right."
+    units = " in scaled units" if problem.scaled else ""
+    margin = "" if found.margin is None else f", with a margin of {show(found.margin, 3)}{units}"
+    return f"The training data are linearly separable{margin}."

@@ -1,0 +1,127 @@
+"""The text beside the pictures: readouts, statistics, weights, the population and the last step."""
+
+import numpy as np
+
+from learnscope.core.capabilities import HasPopulation, HasWeights, Predicts
+from learnscope.core.explanation import vector
+from learnscope.core.learner import Moment
+from learnscope.core.numbers import show, subscript, typeset
+from learnscope.core.scene import Block
+from learnscope.views.look import Look
+
+MOST_ROWS = 40
+MOST_COLUMNS = 12
+NEAR = 0.02  # of the bounds' range: an individual this close holds an optimum
+
+_METRIC_TITLES = {
+    "train_error": "Training error",
+    "train_accuracy": "Training accuracy",
+    "train_rmse": "Training RMSE",
+    "test_rmse": "Test RMSE",
+}
+
+
+def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
+    value = moment.metrics[name]
+    # Rounded down, so that 100 % means that every sample is right.
+    text = f"{np.floor(1000 * value + 1e-9) / 10:g} %" if name.endswith("accuracy") else show(value, digits)
+    return _METRIC_TITLES.get(name, name.replace("_", " ").capitalize()), text
+
+
+def readouts(moment: Moment, look: Look) -> list[Block]:
+    figures = [(moment.learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
+    for candidates in (
+        ("train_error", "best_ever"),
+        ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse"),
+    ):
+        figures += [_metric(moment, name, 3) for name in candidates if name in moment.metrics][:1]
+    short = {"Training error": "Error", "Training accuracy": "Accuracy", "Training RMSE": "RMSE"}
+    return [Block("figure", short.get(title, title), ((text,),)) for title, text in figures]
+
+
+def statistics(moment: Moment, look: Look) -> list[Block]:
+    learner, state = moment.learner, moment.state
+    rows = [(learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
+    rows += [(f"{learner.step_name.capitalize()}s", f"{moment.clock.step:,}")]
+    rows += [(name, show(rate)) for name, rate in learner.current_rates(state).items()]
+    if isinstance(learner, HasWeights):
+        weights = learner.get_weights(state)
+        rows.insert(0, ("Topology", "-".join(map(str, [weights[0].shape[1] - 1, *map(len, weights)]))))
+        rows += [("Scaling", moment.problem.options.scaling if moment.problem.scaled else "none")]
+    if isinstance(learner, HasPopulation):
+        rows += [(name.capitalize(), f"{count:,}") for name, count in learner.get_counts(state).items()]
+        rows += [("Best point", vector(learner.get_best(state).point))]
+    if look.speed:
+        rounds = look.speed / learner.round_length(moment.problem)
+        speed, unit = (rounds, learner.round_name) if rounds >= 1 else (look.speed, learner.step_name)
+        rows += [("Speed", f"{speed:,.0f} {unit}s a second")]
+    results = tuple(_metric(moment, name) for name in moment.metrics)
+    return [Block("table", "Results", results), Block("table", "The run", tuple(rows)), *_confusion(moment)]
+
+
+def _confusion(moment: Moment) -> list[Block]:
+    if (
+        not isinstance(moment.learner, Predicts)
+        or not 0 < len(moment.problem.train.classes or ()) <= MOST_COLUMNS
+    ):
+        return []
+    role, data = (
+        ("test", moment.problem.test) if len(moment.problem.test) else ("training", moment.problem.train)
+    )
+    count, names = len(data.classes), [str(name) for name in data.classes]
+    answers = moment.learner.respond(moment.state, moment.problem, data.inputs).labels
+    counts = np.bincount(data.labels * count + answers, minlength=count * count).reshape(count, count)
+    rows = [
+        ("true ↓  answer →", *names),
+        *((name, *map(str, row)) for name, row in zip(names, counts, strict=True)),
+    ]
+    return [Block("grid", f"Confusion matrix, {role} data", tuple(rows))]
+
+
+def weight_tables(moment: Moment, look: Look) -> list[Block]:
+    assert isinstance(moment.learner, HasWeights)
+    layers, blocks = moment.learner.get_weights(moment.state), []
+    for number, layer in enumerate(layers, 1):
+        shown = layer[: MOST_ROWS // 2, :MOST_COLUMNS]
+        title = "Output layer" if number == len(layers) else f"Hidden layer {number}"
+        if shown.shape != layer.shape:
+            title += f", part of {layer.shape[0]:,} × {layer.shape[1]:,}"
+        head = ("", *(f"w{subscript(i)}" for i in range(shown.shape[1])))
+        rows = ((str(unit), *(show(w, 3) for w in row)) for unit, row in enumerate(shown, 1))
+        blocks.append(Block("grid", title, (head, *rows)))
+    scaled = " The weights act on the scaled data." if moment.problem.scaled else ""
+    return [*blocks, Block("note", "", ((f"A row is a neuron, and w₀ is its bias.{scaled}",),))]
+
+
+def population_table(moment: Moment, look: Look) -> list[Block]:
+    assert isinstance(moment.learner, HasPopulation)
+    points, values = moment.learner.get_population(moment.state)
+    ranks = np.where(np.isfinite(values), -values if moment.problem.maximize else values, np.inf)
+    order = np.argsort(ranks, kind="stable")[:MOST_ROWS]
+    head = ("No.", *map(typeset, moment.problem.formula.variables[:MOST_COLUMNS]), "value")
+    rows = ((str(k + 1), *map(show, points[k, :MOST_COLUMNS]), show(values[k])) for k in order)
+    title = "Best first" if len(order) == len(values) else f"The best {len(order)} of {len(values):,}"
+    return [Block("grid", title, (head, *rows))]
+
+
+def optima_held(moment: Moment, look: Look) -> list[Block]:
+    assert isinstance(moment.learner, HasPopulation)
+    objective, points = moment.problem, moment.learner.get_population(moment.state)[0]
+    offsets = (np.abs(points - optimum) / (objective.high - objective.low) for optimum in objective.optima)
+    counts = [int((offset.max(axis=1) <= NEAR).sum()) for offset in offsets]
+    rows = tuple(
+        (vector(optimum.round(2)), f"{count / len(points):.3f}", f"{count:,}")
+        for optimum, count in zip(objective.optima, counts, strict=True)
+    )
+    return [Block("bars", f"Optima held · {np.count_nonzero(counts)} of {len(counts)}", rows)] if rows else []
+
+
+def last_step(moment: Moment, look: Look) -> list[Block]:
+    name = moment.learner.step_name
+    if look.step is None:
+        hint = (
+            f"Press “+ {name.capitalize()}” or →, or slow down, to follow one {name} through the arithmetic."
+        )
+        return [Block("note", f"This {name}", ((hint,),))]
+    cards = [Block("card", card.title, tuple((line,) for line in card.lines)) for card in look.step.cards]
+    return [Block("note", look.step.title, ()), *cards]

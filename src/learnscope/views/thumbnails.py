@@ -1,0 +1,37 @@
+"""Small pictures by which a data set or an objective is chosen."""
+
+from functools import cache, partial
+
+from learnscope.core.scene import Points, Scene
+from learnscope.data.generators import dataset
+from learnscope.evolution.objectives import objective
+from learnscope.views import palette
+from learnscope.views.geometry import padded_axis
+from learnscope.views.landscape import relief, variable_axis
+
+
+@cache
+def data_thumbnail(name: str) -> Scene:
+    data = dataset(name, size=110, noise=0.08)
+    scene = Scene("drawing", *(padded_axis(column, "", 0.12) for column in data.inputs.T))
+    for label in range(len(data.classes or ())):
+        scene.layers[str(label)] = Points(
+            data.inputs[data.labels == label], palette.class_color(label), radius=1.2
+        )
+    return scene
+
+
+@cache
+def objective_thumbnail(name: str) -> Scene:
+    chosen = objective(name)
+    scene = Scene("drawing", variable_axis(chosen, 0), variable_axis(chosen, 1))
+    scene.layers["map"] = relief(chosen, (0, 1), 64, (0.0, 0.0)).shading
+    return scene
+
+
+FEATURED_DATA = ("moons", "ring", "xor-clouds", "spirals")
+FEATURED_OBJECTIVES = ("himmelblau", "rastrigin", "ripples", "schwefel")
+THUMBNAILS = {
+    **{name: partial(data_thumbnail, name) for name in FEATURED_DATA},
+    **{name: partial(objective_thumbnail, name) for name in FEATURED_OBJECTIVES},
+}
