@@ -14,17 +14,7 @@ if TYPE_CHECKING:
     from learnscope.networks.mlp import MLP
     from learnscope.networks.perceptron import Perceptron
 
-__all__ = [
-    "MLP",
-    "Dataset",
-    "InputError",
-    "Perceptron",
-    "Run",
-    "SimpleGA",
-    "dataset",
-    "objective",
-    "read_data",
-]
+__all__ = ["MLP", "Dataset", "InputError", "Perceptron", "Run", "SimpleGA", "dataset", "objective", "read_data"]
 
 # Names load on first use, so that `learnscope --help` does not wait for Numba.
 _HOMES = {

@@ -73,15 +73,13 @@ class Feed:
 
     def _frame(self, snapshot: Snapshot, look: Look) -> bytes:
         moment, now = snapshot.moment, monotonic()
-        look = replace(
-            look, still=not snapshot.playing, step=snapshot.last_step, speed=snapshot.steps_per_second
-        )
+        look = replace(look, still=not snapshot.playing, step=snapshot.last_step, speed=snapshot.steps_per_second)
         panels: dict[str, Panel] = {}
         for name, (width, height) in self._sizes.items():
+            kind, age = PANELS.get(name), now - self._sent_at.get(name, 0)
             if name in THUMBNAILS and name not in self._sent_at:
                 panels[name] = THUMBNAILS[name]()
-            elif name in PANELS and PANELS[name].applies(moment):
-                if look.still or look.step or now - self._sent_at.get(name, 0) >= PANELS[name].interval:
-                    panels[name] = PANELS[name].show(moment, replace(look, width=width, height=height))
+            elif kind and kind.applies(moment) and (look.still or look.step or age >= kind.interval):
+                panels[name] = kind.show(moment, replace(look, width=width, height=height))
         self._sent_at |= dict.fromkeys(panels, now)
         return self._writer.frame(panels)

@@ -13,7 +13,7 @@ from learnscope.core.settings import About, Declaration, Settings
 
 Write = Callable[[Any], Awaitable[Any]]
 Submit = Callable[[Any], Awaitable[None]]
-Show = Callable[[Any], None]
+Show = Callable[[Any], object]
 
 _CAPTIONS = {"relu": "ReLU"}
 
@@ -28,7 +28,8 @@ class Form:
 
     def add(self, group: str, applies: Callable[[], bool] = lambda: True) -> None:
         """The controls under one heading; those without a heading if `group` is empty."""
-        for declaration in self.read().declarations():
+        # Sliders stand together, above the fields.
+        for declaration in sorted(self.read().declarations(), key=lambda d: bool(group) and not d.about.stops):
             if declaration.about.group == group and len(declaration.choices) != 1:
                 self._add_one(declaration, applies)
 
@@ -114,11 +115,12 @@ def _field(about: About, submit: Submit, style: str) -> Show:
 
     def show(value: Any) -> None:
         nonlocal shown
-        if (text := as_text(value)) != shown:  # otherwise leave alone what is being typed
-            field.value = shown = text
+        if field.value == shown:  # otherwise something is being typed
+            field.value = shown = as_text(value)
 
     field.on("keydown.enter", enter, args=[]).on("blur", enter, args=[])
     _described(field, about)
+    set_attribute(field, "placeholder", about.unset)
     return show
 
 
@@ -131,10 +133,7 @@ def _slider(about: About, submit: Submit) -> Show:
         slider.on("update:model-value", lambda event: submit(about.stops[event.args]), throttle=0.05)
     else:
         slider.on(
-            "update:model-value",
-            lambda event: show_text(about.stops[event.args]),
-            throttle=0.05,
-            trailing_events=False,
+            "update:model-value", lambda event: show_text(about.stops[event.args]), throttle=0.05, trailing_events=False
         )
     slider.on("change", lambda event: submit(about.stops[event.args]))
 

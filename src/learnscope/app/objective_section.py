@@ -30,14 +30,7 @@ class ObjectiveSection:
 
     def build(self) -> None:
         titles = {name: known.title for name, known in BUILT_IN.items()}
-        gallery(
-            self.desk,
-            titles,
-            FEATURED_OBJECTIVES,
-            self._choose,
-            lambda: self._objective.name,
-            self._directions,
-        )
+        gallery(self.desk, titles, FEATURED_OBJECTIVES, self._choose, lambda: self._objective.name, self._directions)
         control(
             self.desk,
             About("Formula", "In x, y, z or x1, x2, ..."),
@@ -47,10 +40,7 @@ class ObjectiveSection:
         )
         control(
             self.desk,
-            About(
-                "Bounds",
-                "The lowest and highest value of the variables. A semicolon begins the next variable's.",
-            ),
+            About("Bounds", "The lowest and highest value of the variables. A semicolon begins the next variable's."),
             self._bounds_text,
             self._type_bounds,
         )
@@ -97,20 +87,13 @@ class ObjectiveSection:
             await self._choose(text)
             return
         formula, pairs = Formula(text), self._pairs()
-        dimensions = (
-            max(formula.dimensions, self._objective.dimensions) if formula.runs_over_variables else None
-        )
+        dimensions = max(formula.dimensions, self._objective.dimensions) if formula.runs_over_variables else None
         bounds = pairs if len(pairs) == (dimensions or formula.dimensions) else pairs[:1]
         await self._revise(text=text, bounds=bounds, dimensions=dimensions, maximize=self._objective.maximize)
 
     async def _type_bounds(self, text: str) -> None:
-        parts = [
-            part.replace("−", "-").replace(", ", " ").split() for part in text.split(";") if part.strip()
-        ]
-        words = [
-            part[0].split(",") if len(part) == 1 else [word.replace(",", ".") for word in part]
-            for part in parts
-        ]
+        parts = [part.replace("−", "-").replace(", ", " ").split() for part in text.split(";") if part.strip()]
+        words = [part[0].split(",") if len(part) == 1 else [word.replace(",", ".") for word in part] for part in parts]
         try:
             bounds = np.array(words, dtype=np.float64).tolist()
         except ValueError:
@@ -118,6 +101,4 @@ class ObjectiveSection:
         await self._revise(bounds=bounds)
 
     async def _type_dimensions(self, text: str) -> None:
-        await self._revise(
-            dimensions=int(text) if text.strip().isdecimal() else text, bounds=self._pairs()[:1]
-        )
+        await self._revise(dimensions=int(text) if text.strip().isdecimal() else text, bounds=self._pairs()[:1])

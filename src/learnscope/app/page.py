@@ -33,7 +33,7 @@ LAYOUTS = {
         NETWORKS,
         ("Network", "Learning"),
         "New weights",
-        {"Inside": ("diagram", "step", "line"), "Weights": ("weights",), "Statistics": ("statistics",)},
+        {"Inside": ("line", "diagram", "step"), "Weights": ("weights",), "Statistics": ("statistics",)},
     ),
     "evolution": Layout(
         "/evolution",
@@ -54,12 +54,8 @@ def add_pages(workspaces: Workspaces) -> None:
         client = ui.context.client
         await client.connected(timeout=60)  # only then is it known which tab this is
         workspace = workspaces.of_tab(str(client.tab_id))
-        ui.sub_pages(
-            {layout.path: partial(_bench, workspace, name, links) for name, layout in LAYOUTS.items()}
-        )
-        ui.run_javascript(
-            f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))"
-        )
+        ui.sub_pages({layout.path: partial(_bench, workspace, name, links) for name, layout in LAYOUTS.items()})
+        ui.run_javascript(f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))")
 
     for layout in LAYOUTS.values():
         ui.page(layout.path, response_timeout=30)(page)
@@ -72,9 +68,7 @@ def _header() -> dict[str, ui.link]:
         with box("tabs", "nav"):
             links = {name: ui.link(name.capitalize(), layout.path) for name, layout in LAYOUTS.items()}
         theme = button("Light or dark", classes="plain push")
-        theme.on(
-            "click", lambda event: dark.set_value(event.args), js_handler="() => emit(!Quasar.Dark.isActive)"
-        )
+        theme.on("click", lambda event: dark.set_value(event.args), js_handler="() => emit(!Quasar.Dark.isActive)")
     return links
 
 
@@ -83,9 +77,7 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link]) -> 
     for other, link in links.items():
         set_attribute(link, "aria-current", "page" if other == name else "false")
     workspace.on_frame = lambda: None
-    waiting = ui.label(
-        "Preparing the learning rules. The very first time, they take a few seconds to compile."
-    )
+    waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
     waiting.classes("preparing")
     desk = Desk(await workspace.show(name))
     waiting.delete()

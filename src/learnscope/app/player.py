@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 
 class Speed(NamedTuple):
-    count: float  # a second
+    per_second: float
     of_rounds: bool
 
 
@@ -109,9 +109,7 @@ class Player:
                 self._play_safely()
 
     def _rate(self) -> float:
-        return self.speed.count * (
-            self.run.learner.round_length(self.run.problem) if self.speed.of_rounds else 1
-        )
+        return self.speed.per_second * (self.run.learner.round_length(self.run.problem) if self.speed.of_rounds else 1)
 
     def _rest(self) -> float | None:
         if not self.playing:

@@ -43,9 +43,7 @@ def serve(file: Path | None, host: str, port: int | None, open_browser: bool) ->
 
 def _listen(host: str, port: int | None) -> socket.socket:
     if not is_loopback(host):
-        raise InputError(
-            f"The lab serves this machine only, so --host must be a loopback address, not {host!r}."
-        )
+        raise InputError(f"The lab serves this machine only, so --host must be a loopback address, not {host!r}.")
     if port is not None and not 0 <= port <= 65535:
         raise InputError(f"--port must be from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -21,9 +21,7 @@ class Section(Protocol):
     def build_folded(self) -> None: ...
 
 
-def settings_column(
-    desk: Desk, subject: Section, models: dict[str, type[Learner]], groups: tuple[str, str]
-) -> None:
+def settings_column(desk: Desk, subject: Section, models: dict[str, type[Learner]], groups: tuple[str, str]) -> None:
     bench = desk.bench
     form = Form(desk, lambda: bench.run.learner, bench.change)
 

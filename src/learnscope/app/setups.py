@@ -60,18 +60,14 @@ class Setup:
     source: Generated | LoadedFile | Posed
     seed: int
     options: dict[str, Any] = field(default_factory=dict)  # those of `Run`
-    chosen: dict[str, dict[str, Any]] = field(
-        default_factory=dict
-    )  # each model's settings, where the user set them
+    chosen: dict[str, dict[str, Any]] = field(default_factory=dict)  # each model's settings, where the user set them
 
     def with_settings(self, **settings: Any) -> Self:
         return replace(self, chosen=self.chosen | {self.model: self.chosen.get(self.model, {}) | settings})
 
     def with_data(self, source: Generated | LoadedFile) -> Self:
         """Nothing is held back from a table so small that every row matters, such as a truth table."""
-        small, was_small = (
-            isinstance(s.subject, Dataset) and len(s.subject) < FEW_ROWS for s in (source, self.source)
-        )
+        small, was_small = (isinstance(s.subject, Dataset) and len(s.subject) < FEW_ROWS for s in (source, self.source))
         share = {"test_share": 0.0 if small else FIRST_TEST_SHARE} if small != was_small else {}
         return replace(self, source=source, options=self.options | share)
 
@@ -84,14 +80,10 @@ class Setup:
 
 def first_setups(file: LoadedFile | None = None) -> dict[str, Setup]:
     """The opening experiment of each bench. Its test rows stay the same when new weights are drawn."""
-    networks = Setup(
-        "mlp", Generated("moons"), seed=1, options={"test_share": FIRST_TEST_SHARE, "split_seed": 1}
-    )
+    networks = Setup("mlp", Generated("moons"), seed=1, options={"test_share": FIRST_TEST_SHARE, "split_seed": 1})
     if file is not None:
         networks = networks.with_data(file)
-        networks.learner().pose(
-            file.subject, networks.seed, **networks.options
-        )  # a bad file is refused at once
+        networks.learner().pose(file.subject, networks.seed, **networks.options)  # a bad file is refused at once
     return {"networks": networks, "evolution": Setup("simple", Posed("himmelblau"), seed=1)}
 
 

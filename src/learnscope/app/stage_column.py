@@ -33,12 +33,12 @@ def stage_column(desk: Desk, reroll: str) -> Callable[[], None]:
         with box("card picture"):
             panel("picture")
             update_banner = _banner(desk)
-        with box("card"):
+        with box("card timeline"):
             with box("transport"):
                 update_play = _play_button(desk)
                 _step_buttons(desk, reroll)
                 _speed_slider(desk)
-                panel("readouts")
+            panel("readouts")
             panel("curve")
 
     def follow_run() -> None:
@@ -53,12 +53,7 @@ def _view_buttons(desk: Desk, views: dict[str, str], coordinates: list[str]) -> 
     bench = desk.bench
 
     def view_button(name: str) -> None:
-        choice(
-            desk,
-            views[name],
-            lambda: name in bench.look.views,
-            lambda: bench.see(views=bench.look.views ^ {name}),
-        )
+        choice(desk, views[name], lambda: name in bench.look.views, lambda: bench.see(views=bench.look.views ^ {name}))
 
     def axis_menu(which: int, label: str) -> None:
         async def choose(index: int) -> None:
@@ -69,13 +64,7 @@ def _view_buttons(desk: Desk, views: dict[str, str], coordinates: list[str]) -> 
             await bench.see(axes=tuple(axes))
 
         about = About(label, "What this axis of the picture shows.")
-        control(
-            desk,
-            about,
-            lambda: bench.look.axes[which],
-            choose,
-            choices=dict(enumerate(map(typeset, coordinates))),
-        )
+        control(desk, about, lambda: bench.look.axes[which], choose, choices=dict(enumerate(map(typeset, coordinates))))
 
     for name in views:
         view_button(name)
@@ -83,9 +72,7 @@ def _view_buttons(desk: Desk, views: dict[str, str], coordinates: list[str]) -> 
         box("push")
         axis_menu(0, "Across")
         axis_menu(1, "Up")
-    undo = button(
-        "Undo new run", lambda: desk.attempt(bench.undo()), help="Bring back the run that was replaced"
-    )
+    undo = button("Undo new run", lambda: desk.attempt(bench.undo()), help="Bring back the run that was replaced")
     undo.classes("" if len(coordinates) > 2 else "push")
     desk.follow(undo, lambda: undo.set_visibility(bool(bench.replaced)))
 
@@ -106,9 +93,7 @@ def _banner(desk: Desk) -> Callable[[], None]:
 
 def _play_button(desk: Desk) -> Callable[[], None]:
     bench, player = desk.bench, desk.bench.player
-    element = button(
-        "", lambda: bench.do(lambda: player.pause() if player.playing else player.play()), "play"
-    )
+    element = button("", lambda: bench.do(lambda: player.pause() if player.playing else player.play()), "play")
     with element.props('aria-keyshortcuts="Space" title="Play or pause (Space)"'):
         icon = ui.icon("play_arrow")
 
@@ -121,9 +106,7 @@ def _play_button(desk: Desk) -> Callable[[], None]:
 
 def _step_buttons(desk: Desk, reroll: str) -> None:
     bench, learner = desk.bench, desk.bench.run.learner
-    button(
-        "Restart", lambda: desk.attempt(bench.start(lambda setup: setup)), help="Go back to the same start"
-    )
+    button("Restart", lambda: desk.attempt(bench.start(lambda setup: setup)), help="Go back to the same start")
     button(
         reroll,
         lambda: desk.attempt(bench.start(lambda setup: replace(setup, seed=draw_seed()))),

@@ -1,6 +1,7 @@
 """The lab's small building blocks."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from nicegui import html, ui
@@ -32,10 +33,8 @@ def set_class(element: ui.element, name: str, wanted: bool) -> None:
         element.classes(toggle=name)
 
 
-def button(
-    text: str, on_click: Callable[[], Any] | None = None, classes: str = "chip", help: str = ""
-) -> ui.element:
-    element = html.button(text).classes(classes).props("type=button")
+def button(text: str, on_click: Callable[[], Any] | None = None, classes: str = "chip", help: str = "") -> ui.element:
+    element: ui.element = html.button(text).classes(classes).props("type=button")
     if on_click:
         element.on("click", on_click, args=[])
     if help:
@@ -66,12 +65,14 @@ def gallery(
     beside_menu: Callable[[ui.label], Any],
 ) -> None:
     """Thumbnails of a few data sets or objectives, and a menu of the others."""
+
+    def is_chosen(name: str) -> bool:
+        return chosen() == name
+
     thumbnails, row, error = box("chips"), box("chips"), complaint()
     with thumbnails:
         for name in featured:
-            picked = choice(
-                desk, "", lambda n=name: chosen() == n, lambda n=name: choose(n), error, "thumbnail"
-            )  # type: ignore[misc]
+            picked = choice(desk, "", partial(is_chosen, name), partial(choose, name), error, "thumbnail")
             with picked.props(f'aria-label="{titles[name]}" title="{titles[name]}"'):
                 panel(name)
     others = {name: title for name, title in titles.items() if name not in featured}

@@ -14,7 +14,7 @@ from learnscope.lab.run import Run
 from learnscope.views.look import Look
 from learnscope.views.pictures import FIRST_VIEWS, coordinate_names
 
-FIRST_SPEEDS = {"networks": Speed(30, True), "evolution": Speed(3, True)}
+FIRST_SPEEDS = {"networks": Speed(10, True), "evolution": Speed(3, True)}
 MOST_UNDOS = 5
 MOST_ABANDONED = 12  # workspaces kept for tabs that may yet come back
 
@@ -36,7 +36,12 @@ class Bench:
         self.player.on_change()
 
     async def open(self) -> None:
-        await self.do(lambda: hasattr(self.player, "run") or self.player.load(self.setup.start()))
+        def job() -> None:
+            if not hasattr(self.player, "run"):
+                self.player.load(self.setup.start())
+                self.run.branch().advance(steps=1)  # compiles the rule now, so that play answers at once
+
+        await self.do(job)
 
     async def start(self, revise: Callable[[Setup], Setup]) -> None:
         """Begin a new run from a revised setup."""
@@ -51,7 +56,7 @@ class Bench:
         await self.do(job)
 
     async def undo(self) -> None:
-        await self.do(lambda: self.replaced and self._take(*self.replaced.pop()))
+        await self.do(lambda: self._take(*self.replaced.pop()) if self.replaced else None)
 
     async def change(self, name: str, value: Any) -> None:
         """Change a setting: in mid-run if it allows that and the run has begun, else with a new run."""
@@ -79,9 +84,7 @@ class Bench:
 class Workspace:
     def __init__(self, setups: dict[str, Setup]):
         self.token = secrets.token_urlsafe()
-        self.benches = {
-            name: Bench(setup, FIRST_SPEEDS[name], self._note_change) for name, setup in setups.items()
-        }
+        self.benches = {name: Bench(setup, FIRST_SPEEDS[name], self._note_change) for name, setup in setups.items()}
         self.shown: Bench | None = None
         self.changed = asyncio.Event()
         self.on_frame: Callable[[], None] = lambda: None  # lets the page's controls follow the run

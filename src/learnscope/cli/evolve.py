@@ -18,8 +18,7 @@ def evolve(
     learner: Learner,
     *,
     objective: Annotated[
-        str,
-        Parameter(allow_leading_hyphen=True, help=f"A formula, or one of {', '.join(objectives.BUILT_IN)}."),
+        str, Parameter(allow_leading_hyphen=True, help=f"A formula, or one of {', '.join(objectives.BUILT_IN)}.")
     ],
     bounds: Annotated[
         list[tuple[float, float]] | None,
@@ -35,9 +34,7 @@ def evolve(
         raise InputError("Give either --maximize or --minimize, not both.")
     direction = maximize if maximize or minimize else None
     run = Run(
-        learner,
-        objectives.objective(objective, bounds=bounds, dimensions=dimensions, maximize=direction),
-        seed=seed,
+        learner, objectives.objective(objective, bounds=bounds, dimensions=dimensions, maximize=direction), seed=seed
     )
     code = finish(run)
     result = {

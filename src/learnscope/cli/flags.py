@@ -60,8 +60,7 @@ def _command(
         return action(learner(**values.pop("learner")), **values, **given)
 
     headings = {
-        section: Group.create_ordered("Settings" if section == "learner" else section.title())
-        for section in groups
+        section: Group.create_ordered("Settings" if section == "learner" else section.title()) for section in groups
     }
     parameters = [
         *own,
@@ -85,9 +84,9 @@ def _flag(name: str, declaration: Declaration, group: Group) -> inspect.Paramete
     details: dict[str, Any] = {"group": group, "show_default": False, "metavar": ""}
     annotation: Any
     if bool in declaration.kinds:
-        annotation = Annotated[bool, Parameter(help=help, **details)]
+        annotation = Annotated[bool | None, Parameter(help=help, **details)]
     elif declaration.many:
-        annotation = Annotated[list[str], many(help, **details)]
+        annotation = Annotated[list[str] | None, many(help, **details)]
     else:
-        annotation = Annotated[str, Parameter(help=help, **details)]
+        annotation = Annotated[str | None, Parameter(help=help, **details)]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -30,13 +30,15 @@ for _name, (_target, _help) in COMMANDS.items():
 def open_lab(
     file: Annotated[Path | None, Parameter(help="A data file to open.")] = None,
     /,
-    *,
+    *stray: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
     port: Annotated[int | None, Parameter(help="Unless given, 8765 or any free one.")] = None,
     host: Annotated[str, Parameter(help="A loopback address to listen on.")] = "127.0.0.1",
     browser: Annotated[bool, Parameter(help="Open the lab in the browser.")] = True,
 ) -> None:
     if file is not None and not file.exists() and not file.suffix:
         raise unknown("command or file", str(file), COMMANDS)
+    if stray:
+        raise InputError(f"The lab opens one file and takes --port, --host and --no-browser, not {stray[0]}.")
     from learnscope.app.server import serve
 
     serve(file, host, port, browser)
@@ -46,7 +48,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # σ in a legacy code page
     try:
-        code = app(exit_on_error=False, print_error=False)
+        code = app(sys.argv[1:], exit_on_error=False, print_error=False)
     except (InputError, CycloptsError) as error:
         print("learnscope:", *str(error).split(), file=sys.stderr)
         code = 2

@@ -16,7 +16,7 @@ Record = Any  # one element of `records(...)`; its fields are read and written a
 CACHE_LINE = 64
 
 
-def records(count: int = 1, **fields: type) -> Array:
+def records(count: int = 1, /, **fields: type) -> Array:
     """Named numbers, all zero, in a plain array that kernels can change in place."""
     return np.zeros(count, np.dtype((np.record, list(fields.items())), align=True))
 

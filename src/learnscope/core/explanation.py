@@ -6,7 +6,7 @@ from typing import Any
 
 from learnscope.core.numbers import factor, show
 
-MOST_TERMS = 4
+MOST_TERMS = 3
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ class Explanation:
 
 
 def vector(numbers: Iterable[float]) -> str:
-    return "(" + ", ".join(_shortened([show(number) for number in numbers])) + ")"
+    return "(" + ", ".join(_shortened([show(number) for number in numbers], 2 * MOST_TERMS)) + ")"
 
 
 def sum_of_products(left: Iterable[float], right: Iterable[float]) -> str:
     return " + ".join(_shortened([f"{factor(a)} · {factor(b)}" for a, b in zip(left, right, strict=True)]))
 
 
-def _shortened(terms: Sequence[str]) -> Sequence[str]:
-    return terms if len(terms) <= MOST_TERMS + 1 else [*terms[:MOST_TERMS], "…"]
+def _shortened(terms: Sequence[str], most: int = MOST_TERMS) -> Sequence[str]:
+    return terms if len(terms) <= most + 1 else [*terms[:most], "…"]

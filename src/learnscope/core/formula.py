@@ -37,9 +37,7 @@ class Formula:
         self.runs_over_variables = bool(translator.names & set(AGGREGATES))
         self.program = translator.translate(self.dimensions)
         lettered = self.dimensions <= len(LETTERS) and not any(map(_number_of, translator.names - {*LETTERS}))
-        self.variables = (
-            LETTERS[: self.dimensions] if lettered else tuple(f"x{i + 1}" for i in range(self.dimensions))
-        )
+        self.variables = LETTERS[: self.dimensions] if lettered else tuple(f"x{i + 1}" for i in range(self.dimensions))
 
     def __call__(self, points: Floats) -> Floats:
         """The value at each row of `points`."""
@@ -53,13 +51,7 @@ class Formula:
 
 def _number_of(name: str) -> int:
     """Which variable a name is, from 1; 0 if it is none."""
-    return (
-        LETTERS.index(name) + 1
-        if name in LETTERS
-        else int(name[1:])
-        if re.fullmatch(r"x[1-9]\d*", name)
-        else 0
-    )
+    return LETTERS.index(name) + 1 if name in LETTERS else int(name[1:]) if re.fullmatch(r"x[1-9]\d*", name) else 0
 
 
 class _Translator:
@@ -84,9 +76,7 @@ class _Translator:
         self._emit(self.tree, 0)
         growth = (-1 if name in BINARY else int(name not in UNARY) for name, _ in self.steps)
         codes = np.array([CODES[name] for name, _ in self.steps], dtype=np.int64)
-        return Program(
-            codes, np.array([operand for _, operand in self.steps], np.float64), max(accumulate(growth))
-        )
+        return Program(codes, np.array([operand for _, operand in self.steps], np.float64), max(accumulate(growth)))
 
     def _parse(self) -> ast.expr:
         if not self.source:
@@ -108,9 +98,7 @@ class _Translator:
             raise self._too_deep() from None
 
     def _error(self, offset: int, cause: str) -> InputError:
-        return InputError(
-            f"At position {self.places[min(offset, len(self.source))]} of the formula, {cause}."
-        )
+        return InputError(f"At position {self.places[min(offset, len(self.source))]} of the formula, {cause}.")
 
     def _too_deep(self) -> InputError:
         return InputError(f"The formula is nested too deeply; the limit is {limits.FORMULA_DEPTH} levels.")
@@ -132,8 +120,7 @@ class _Translator:
                 self._emit_call(name, node, depth)
             case ast.Tuple():
                 raise self._error(
-                    max(self.source.find(",", node.col_offset), 0),
-                    "a comma is out of place; decimals take a point",
+                    max(self.source.find(",", node.col_offset), 0), "a comma is out of place; decimals take a point"
                 )
             case _:
                 part = self.source[node.col_offset : node.end_col_offset]
@@ -162,17 +149,13 @@ class _Translator:
         elif 1 <= number <= self.dimensions:
             self.steps.append(("variable", number - 1))
         elif number:
-            raise self._error(
-                node.col_offset, f"{name} is variable {number}, but there are only {self.dimensions}"
-            )
+            raise self._error(node.col_offset, f"{name} is variable {number}, but there are only {self.dimensions}")
         elif name in FUNCTIONS or name in AGGREGATES:
             raise self._error(node.col_offset, f"{name} needs brackets, as in {name}(x)")
         elif name in ("xi", "i"):
             raise self._error(node.col_offset, f"{name} belongs inside sum, prod or mean")
         else:
-            raise self._error(
-                node.col_offset, f"{quoted(name)} is unknown; the variables are x, y, z or x1, x2, ..."
-            )
+            raise self._error(node.col_offset, f"{quoted(name)} is unknown; the variables are x, y, z or x1, x2, ...")
 
     def _emit_call(self, name: str, node: ast.Call, depth: int) -> None:
         if name not in FUNCTIONS and name not in AGGREGATES:
@@ -180,9 +163,7 @@ class _Translator:
             raise self._error(node.col_offset, f"{quoted(name)} is not a function; {hint}")
         count = 2 if FUNCTIONS.get(name) in BINARY else 1
         if len(node.args) != count:
-            raise self._error(
-                node.col_offset, f"{name} takes {'two arguments' if count == 2 else 'one argument'}"
-            )
+            raise self._error(node.col_offset, f"{name} takes {'two arguments' if count == 2 else 'one argument'}")
         if name in FUNCTIONS:
             for argument in node.args:
                 self._emit(argument, depth + 1)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import singledispatch
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import numba
 from numba.extending import overload, register_jitable
@@ -54,7 +54,13 @@ def viewer(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
-def dispatched(function: Callable[..., Any]) -> Any:
+class Dispatched(Protocol):
+    def __call__(self, *arguments: Any) -> Any: ...
+
+    def register(self, body: Function) -> Function: ...
+
+
+def dispatched(function: Callable[..., Any]) -> Dispatched:
     """`functools.singledispatch` for kernels: the first argument's NamedTuple class picks the body.
 
     This is how one loop serves every learner. Passing it a function would miss the disk cache.
@@ -65,4 +71,4 @@ def dispatched(function: Callable[..., Any]) -> Any:
         return generic.dispatch(arguments[0].instance_class)
 
     overload(generic, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(choose)
-    return generic
+    return cast(Dispatched, generic)

@@ -41,9 +41,7 @@ class Learner(Settings):
         """The state at step 0."""
 
     @abstractmethod
-    def learn(
-        self, state: State, problem: Any, rng: Generator, steps: int, curve: Floats, heed_stop: bool
-    ) -> None:
+    def learn(self, state: State, problem: Any, rng: Generator, steps: int, curve: Floats, heed_stop: bool) -> None:
         """Take so many steps in place, and fill the curve's rows.
 
         Returns early if a step diverges or, with `heed_stop`, when a stop rule is met.

@@ -22,6 +22,7 @@ class About:
     group: str = ""  # its heading in the lab; without one it is folded away under "More settings"
     stops: tuple[float, ...] = ()  # the positions of its slider
     shown: Callable[[Any], bool] = lambda settings: True  # false where it has no effect in the lab
+    unset: str = ""  # what an empty field means
     expects: str = ""  # what a valid value is, where type and range do not say it
 
 
@@ -96,10 +97,7 @@ class Settings(BaseModel):
         field = cls.model_fields[name]
         about = next(item for item in field.metadata if isinstance(item, About))
         limits = {
-            key: getattr(item, key)
-            for key in ("ge", "gt", "le", "lt")
-            for item in field.metadata
-            if hasattr(item, key)
+            key: getattr(item, key) for key in ("ge", "gt", "le", "lt") for item in field.metadata if hasattr(item, key)
         }
         return Declaration(name, field.default, about, tuple(_alternatives(field.annotation)), limits)
 

@@ -17,9 +17,7 @@ MOST_WHOLE_CLASSES = 10
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?(?i:inf(inity)?)")
 # Amounts such as "$5", "12 %", "3.5 kg" or "1 200", which must not turn into categories.
-_DRESSED_NUMBER = re.compile(
-    r"[-+]?[$€£]?\s?[-+]?\d[\d\s.,']*(%|[$€£]|\s[^\W\d]{1,3}|(?<=[.,]\d)[a-z]{1,2})?"
-)
+_DRESSED_NUMBER = re.compile(r"[-+]?[$€£]?\s?[-+]?\d[\d\s.,']*(%|[$€£]|\s[^\W\d]{1,3}|(?<=[.,]\d)[a-z]{1,2})?")
 
 Locate = Callable[[int], str]  # a row's number -> "line 12"
 

@@ -42,13 +42,7 @@ class Dataset:
 
     @classmethod
     def from_columns(
-        cls,
-        inputs: list[Column],
-        targets: list[Column],
-        task: str | None,
-        name: str,
-        notes: Sequence[str],
-        named: bool,
+        cls, inputs: list[Column], targets: list[Column], task: str | None, name: str, notes: Sequence[str], named: bool
     ) -> Self:
         data = cls.__new__(cls)
         data._fill(inputs, targets, task, name, notes, named)
@@ -118,7 +112,7 @@ class Dataset:
         rows, wanted = len(inputs[0].values), len(targets[0].values)
         if rows != wanted:
             raise InputError(f"The inputs have {counted(rows, 'row')}, but the targets have {wanted:,}.")
-        known = ~np.isnan([target.values for target in targets]).any(axis=0)
+        known = np.asarray(~np.isnan([target.values for target in targets]).any(axis=0))
         if not known.any():
             raise InputError(f"No row has a value for the target {quoted(targets[0].name)}.")
         if known.all():
@@ -141,9 +135,7 @@ class Dataset:
             if column.categories is not None:
                 count = len(column.categories)
                 hint = "; if these are row names, ignore the column" if count > max(10, rows / 2) else ""
-                self.notes += (
-                    f"{quoted(column.name)} is text and became {counted(count, '0/1 input')}{hint}.",
-                )
+                self.notes += (f"{quoted(column.name)} is text and became {counted(count, '0/1 input')}{hint}.",)
 
     def _code_targets(self, columns: list[Column], task: str | None) -> None:
         if task is not None and task not in TASKS:
@@ -156,9 +148,7 @@ class Dataset:
             if len(columns) > 1:
                 raise InputError(f"Classification needs one target column, not {len(columns)}.")
             self.classes, self.labels = columns[0].distinct()
-            limits.check(
-                f"The target {quoted(columns[0].name)}", len(self.classes), "classes", limits.CLASSES
-            )
+            limits.check(f"The target {quoted(columns[0].name)}", len(self.classes), "classes", limits.CLASSES)
         elif text := [column.name for column in columns if column.categories is not None]:
             raise InputError(f"A regression needs numbers as targets, but {quoted(text[0])} is text.")
         else:

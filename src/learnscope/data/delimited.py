@@ -63,9 +63,7 @@ def _cells(lines: Sequence[str], separator: str) -> Iterator[Row]:
             yield first_line, [cell.strip() for cell in cells]
             first_line = reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f"On line {first_line}, a quotation mark is never closed or a cell is too long."
-        ) from None
+        raise InputError(f"On line {first_line}, a quotation mark is never closed or a cell is too long.") from None
 
 
 def _looks_numeric(cell: str) -> bool:
@@ -83,8 +81,9 @@ def _fit(sample: list[str], separator: str) -> tuple[float, int]:
     if width < 2:
         return 0.0, 1
     numeric = sum(_looks_numeric(cell) or is_missing(cell) for cell in even) / len(even)
-    # Blanks and commas also occur inside cells; a tab or a semicolon left inside one is a bad sign.
-    whole = sum("\t" not in cell and ";" not in cell for cell in even) / len(even)
+    # Text holds blanks and commas, but a stronger separator that is left inside a cell is a bad sign.
+    stronger = re.compile("[\t;,]" if separator == BLANKS else "[\t;]")
+    whole = sum(_looks_numeric(cell) or not stronger.search(cell) for cell in even) / len(even)
     return len(even) / width / len(rows) * (0.5 + numeric) * whole, width
 
 
@@ -107,7 +106,7 @@ def _tabulate(lines: list[str], separator: str) -> Table:
                 f"Line {line} has {counted(len(cells), 'cell')} where the other rows have {width} "
                 f"(reading {SEPARATORS[separator]} as the separator)."
             )
-    columns: list[Sequence[str]] = list(zip(*(cells for _, cells in body), strict=False))[:width]
+    columns: list[Sequence[str]] = [*zip(*(cells[:width] for _, cells in body), strict=True)]
     header = _header(above, columns) or _commented_header(lines[: body[0][0] - 1], separator, width)
     notes = [
         f"Skipped line {line}, {quoted(' '.join(cells).strip())}, which is neither the header nor data."
@@ -128,7 +127,9 @@ def _first_data_row(rows: list[Row], width: int) -> int:
     for index, (_, cells) in enumerate(rows):
         if len(cells) != width:
             # A short or long row of numbers is damaged data, not a title.
-            is_data = len(cells) > 1 and _mostly_numbers(cells)
+            numbers = [i for i, cell in enumerate(cells) if _looks_numeric(cell)]
+            begins_alike = bool(numbers) and numbers == [i for i in numeric if i < len(cells)]
+            is_data = len(cells) > 1 and (begins_alike or 2 * len(numbers) > len(cells))
         elif numeric:
             is_data = _mostly_numbers([cells[i] for i in numeric]) and not _numbers_columns(cells, columns)
             is_data |= all(is_missing(cells[i]) for i in numeric) and any(cells[i] for i in numeric)
@@ -148,11 +149,7 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
 def _numbers_columns(cells: list[str], columns: list[tuple[str, ...]]) -> bool:
     """Whether a row is a header of the form 0, 1, 2 above columns that hold fractions."""
     counts_up = any(cells[:-1] == [str(start + i) for i in range(len(cells) - 1)] for start in (0, 1))
-    return (
-        counts_up
-        and len(cells) > 2
-        and not any(cell.isdigit() for column in columns[:2] for cell in column[1:])
-    )
+    return counts_up and len(cells) > 2 and not any(cell.isdigit() for column in columns[:2] for cell in column[1:])
 
 
 def _header(above: list[Row], columns: list[Sequence[str]]) -> Row | None:
@@ -171,9 +168,7 @@ def _header(above: list[Row], columns: list[Sequence[str]]) -> Row | None:
 
 
 def _are_row_names(column: Sequence[str]) -> bool:
-    return len(set(column)) == len(column) and all(
-        cell.isdigit() or not _looks_numeric(cell) for cell in column
-    )
+    return len(set(column)) == len(column) and all(cell.isdigit() or not _looks_numeric(cell) for cell in column)
 
 
 def _commented_header(lines: list[str], separator: str, width: int) -> Row | None:

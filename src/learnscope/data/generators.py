@@ -54,7 +54,7 @@ def _polar(radius: Any, angle: Floats) -> Floats:
 
 def _moons(size: int, rng: Generator) -> tuple[Floats, Array]:
     labels = _classes(size, 2)
-    upper = _polar(1.4, rng.uniform(0, np.pi, size)) - (0.7, 0.3)
+    upper = _polar(1.4, rng.uniform(0, np.pi, size)) * (1, 1.6) - (0.7, 0.45)
     return np.where(labels[:, None] == 0, upper, -upper), labels
 
 

@@ -31,9 +31,7 @@ def matched_inputs(given: Any, training: Dataset) -> Floats:
     if isinstance(given, Dataset):
         return _matched_columns(given, training)
     width = training.inputs.shape[1]
-    if np.isscalar(given) or (
-        width > 1 and all(np.ndim(cell) == 0 for cell in given) and not names_of(given)
-    ):
+    if np.isscalar(given) or (width > 1 and all(np.ndim(cell) == 0 for cell in given) and not names_of(given)):
         given = [given]
     data = Dataset(given)
     already_coded = not data.named and data.inputs.shape[1] == len(data.columns) == width
@@ -77,9 +75,7 @@ def _matched_columns(other: Dataset, training: Dataset) -> Floats:
     for place, (name, categories) in enumerate(training.columns.items()):
         found = position(name, names) if by_name else place
         if found is None:
-            raise InputError(
-                f"{quoted(other.name)} has no input {quoted(name)}, which the training data have."
-            )
+            raise InputError(f"{quoted(other.name)} has no input {quoted(name)}, which the training data have.")
         parts.append(_recoded(name, blocks[found], other.columns[names[found]], categories))
     return np.hstack(parts)
 

@@ -158,7 +158,5 @@ def _extra_columns(x: Floats, names: Sequence[str]) -> list[Floats]:
     if not names:
         return []
     x1, x2 = x[:, 0], x[:, min(1, x.shape[1] - 1)]
-    columns = dict(
-        zip(get_args(ExtraInput), (x1 * x1, x2 * x2, x1 * x2, np.sin(x1), np.sin(x2)), strict=True)
-    )
+    columns = dict(zip(get_args(ExtraInput), (x1 * x1, x2 * x2, x1 * x2, np.sin(x1), np.sin(x2)), strict=True))
     return [columns[name] for name in names]

@@ -60,9 +60,7 @@ def read_table(path: str | os.PathLike[str]) -> Table:
             limits.check("The file", os.fstat(file.fileno()).st_size, "bytes", limits.FILE_BYTES)
             return parse_table(file.read(limits.FILE_BYTES + 1))
     except OSError as error:
-        raise InputError(
-            f"Cannot read {str(path)!r}: {(error.strerror or 'unknown cause').lower()}."
-        ) from None
+        raise InputError(f"Cannot read {str(path)!r}: {(error.strerror or 'unknown cause').lower()}.") from None
 
 
 def parse_table(content: bytes) -> Table:
@@ -149,9 +147,7 @@ def _indices(choices: ColumnChoice | None, names: list[str]) -> list[int]:
 
 def _identifies_rows(table: Table, index: int) -> bool:
     heading, cells = table.names[index], table.columns[index]
-    if _ROW_NAMES.fullmatch(heading) or (
-        table.named and not heading and not any(map(any, table.columns[:index]))
-    ):
+    if _ROW_NAMES.fullmatch(heading) or (table.named and not heading and not any(map(any, table.columns[:index]))):
         return True
     return bool(_LIKE_ID.fullmatch(heading)) and len(set(cells)) == len(cells)
 
@@ -174,9 +170,7 @@ def _default_target_note(target: Column, inputs: list[Column], task: str | None)
         return note
     for column in inputs:
         if column.looks_like_classes and 2 <= (count := len(column.distinct()[0])) <= len(column.values) / 3:
-            return (
-                f"{note} {quoted(column.name)}, with {counted(count, 'value')}, looks more like the classes."
-            )
+            return f"{note} {quoted(column.name)}, with {counted(count, 'value')}, looks more like the classes."
     return note
 
 

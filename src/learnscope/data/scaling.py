@@ -29,9 +29,7 @@ class Scaler:
         return scaled * self.unit + self.origin
 
 
-def fit_scaler(
-    values: Floats, method: str, interval: tuple[float, float], keep_logical: bool = True
-) -> Scaler:
+def fit_scaler(values: Floats, method: str, interval: tuple[float, float], keep_logical: bool = True) -> Scaler:
     missing = np.isnan(values)
     low = np.where(missing.all(axis=0), 0.0, np.fmin.reduce(values))
     above_low = np.where(missing, 0.0, values - low)  # exactly zero in a constant column

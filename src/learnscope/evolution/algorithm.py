@@ -54,13 +54,7 @@ class GeneticAlgorithm(Learner):
         shown=_never,
     )
     evaluations: int | None = setting(
-        None,
-        "Evaluations",
-        "A plan in evaluations, which is never exceeded.",
-        ge=2,
-        le=10**15,
-        live=True,
-        shown=_never,
+        None, "Evaluations", "A plan in evaluations, which is never exceeded.", ge=2, le=10**15, live=True, shown=_never
     )
     genome: Literal["real"] = setting("real", "Genome", "How a point is written in genes.", group="Algorithm")
     selection: Literal["tournament"] = setting(
@@ -87,9 +81,7 @@ class GeneticAlgorithm(Learner):
         live=True,
         stops=_CHANCES,
     )
-    crossover: Literal["blend"] = setting(
-        "blend", "Crossover", "How parents are mixed.", live=True, group="Operators"
-    )
+    crossover: Literal["blend"] = setting("blend", "Crossover", "How parents are mixed.", live=True, group="Operators")
     crossover_rate: float = setting(
         0.9,
         "Crossover rate",
@@ -100,9 +92,7 @@ class GeneticAlgorithm(Learner):
         group="Operators",
         stops=_CHANCES,
     )
-    mutation: Literal["gaussian"] = setting(
-        "gaussian", "Mutation", "How a gene changes.", live=True, group="Operators"
-    )
+    mutation: Literal["gaussian"] = setting("gaussian", "Mutation", "How a gene changes.", live=True, group="Operators")
     mutation_rate: float = setting(
         0.1,
         "Mutation rate",
@@ -125,15 +115,13 @@ class GeneticAlgorithm(Learner):
         stops=(0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5),
     )
     target_value: float | None = setting(
-        None, "Stop at value", "Stop when the best value is at least this good.", live=True
+        None, "Stop at value", "Stop when the best value is at least this good.", live=True, unset="never"
     )
 
     @model_validator(mode="after")
     def _plan_is_possible(self) -> Self:
         if self.evaluations is not None and self.evaluations < self.population:
-            raise InputError(
-                f"evaluations must be at least {self.population:,}, which the first population takes."
-            )
+            raise InputError(f"evaluations must be at least {self.population:,}, which the first population takes.")
         return self
 
     @abstractmethod
@@ -164,17 +152,13 @@ class GeneticAlgorithm(Learner):
         state["tally"]["best_value"] = np.nan
         self.put_population(state, problem, rng.uniform(problem.low, problem.high, (size, genes)))
         if np.isnan(self.get_best(state).value):
-            raise InputError(
-                f"The objective is not finite at any of {size:,} random points; check its bounds."
-            )
+            raise InputError(f"The objective is not finite at any of {size:,} random points; check its bounds.")
         return state
 
     def learn(
         self, state: State, problem: Objective, rng: Generator, steps: int, curve: Floats, heed_stop: bool
     ) -> None:
-        operators = Operators(
-            self.tournament_probability, self.crossover_rate, self.mutation_rate, self.mutation_size
-        )
+        operators = Operators(self.tournament_probability, self.crossover_rate, self.mutation_rate, self.mutation_size)
         goal = _goal(problem)
         target = np.inf if self.target_value is None else goal.direction * self.target_value
         scheme, colony = self._scheme(problem.dimensions), _colony(state)
@@ -186,9 +170,7 @@ class GeneticAlgorithm(Learner):
         return metrics
 
     def explain(self, before: State, after: State, problem: Objective) -> Explanation:
-        return explain_mating(
-            _colony(before), _colony(after), before["clock"][0], problem, self.mutation_size
-        )
+        return explain_mating(_colony(before), _colony(after), before["clock"][0], problem, self.mutation_size)
 
     def round_length(self, problem: Objective) -> int:
         return (self.population + 1) // 2
@@ -197,9 +179,7 @@ class GeneticAlgorithm(Learner):
         generation, cursor = int(state["clock"][0].rounds), int(state["clock"][0].cursor)
         matings, plans = self.round_length(problem), []
         if self.generations is not None or self.evaluations is None:
-            plans.append(
-                ((USUAL_GENERATIONS if self.generations is None else self.generations) - generation) * matings
-            )
+            plans.append(((USUAL_GENERATIONS if self.generations is None else self.generations) - generation) * matings)
         if self.evaluations is not None:
             budget = self.evaluations - self.get_counts(state)["evaluations"] + 2 * cursor
             whole, rest = divmod(budget, self.population)
@@ -242,6 +222,4 @@ def _colony(state: State) -> Colony:
 
 def _goal(objective: Objective) -> Goal:
     program = objective.formula.program
-    return Goal(
-        program, program.new_stack(), objective.low, objective.high, 1.0 if objective.maximize else -1.0
-    )
+    return Goal(program, program.new_stack(), objective.low, objective.high, 1.0 if objective.maximize else -1.0)

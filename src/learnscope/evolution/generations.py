@@ -43,9 +43,7 @@ def evolve(
             clock.cursor += 1
             clock.step += 1
             steps -= 1
-        judge(
-            colony, goal, colony.children[first:end], colony.child_values[first:], colony.child_merits[first:]
-        )
+        judge(colony, goal, colony.children[first:end], colony.child_values[first:], colony.child_merits[first:])
         if end < size:
             return
         replace(scheme, colony, goal.direction)

@@ -13,9 +13,7 @@ from learnscope.evolution.objectives import Objective
 MOST_LINES = 3
 
 
-def explain_mating(
-    before: Colony, after: Colony, clock: Record, objective: Objective, size: float
-) -> Explanation:
+def explain_mating(before: Colony, after: Colony, clock: Record, objective: Objective, size: float) -> Explanation:
     born = slice(2 * clock.cursor, 2 * clock.cursor + 2)
     children = after.children[born]
     values: dict[str, Any] = {
@@ -29,7 +27,8 @@ def explain_mating(
         "child_values": after.child_values[born],
     }
     selection = tuple(
-        f"Of {vector(drawn + 1)}, number {parent + 1} wins: f{vector(before.genes[parent])} = {show(before.values[parent])}"
+        f"Of {vector(drawn + 1)}, number {parent + 1} wins: "
+        f"f{vector(before.genes[parent])} = {show(before.values[parent])}"
         for drawn, parent in zip(after.contestants, after.parents, strict=True)
     )
     mutations = [
@@ -43,10 +42,7 @@ def explain_mating(
             "Blend crossover" if values["was_crossed"] else "No crossover: the parents are copied",
             tuple(f"Child {k}: {vector(genes)}" for k, genes in enumerate(values["crossed"], 1)),
         ),
-        Card(
-            "Gaussian mutation",
-            ("x′ = x + σ (high − low) z", *mutations) if mutations else ("No gene mutates.",),
-        ),
+        Card("Gaussian mutation", ("x′ = x + σ (high − low) z", *mutations) if mutations else ("No gene mutates.",)),
         Card(
             "Children",
             tuple(
@@ -55,7 +51,5 @@ def explain_mating(
             ),
         ),
     )
-    title = (
-        f"Generation {clock.rounds + 1:,}, mating {clock.cursor + 1:,} of {(len(before.genes) + 1) // 2:,}"
-    )
+    title = f"Generation {clock.rounds + 1:,}, mating {clock.cursor + 1:,} of {(len(before.genes) + 1) // 2:,}"
     return Explanation(title, cards, values)

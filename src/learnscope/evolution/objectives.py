@@ -56,10 +56,7 @@ BUILT_IN = {
         "Schwefel", "418.9828872724*n - sum(xi*sin(sqrt(abs(xi))))", (-500, 500), optima=((420.968746,),)
     ),
     "ackley": BuiltIn(
-        "Ackley",
-        "20 + e - 20*exp(-0.2*sqrt(mean(xi^2))) - exp(mean(cos(2*pi*xi)))",
-        (-32.768, 32.768),
-        optima=((0,),),
+        "Ackley", "20 + e - 20*exp(-0.2*sqrt(mean(xi^2))) - exp(mean(cos(2*pi*xi)))", (-32.768, 32.768), optima=((0,),)
     ),
     "camel": BuiltIn(
         "Six-hump camel",
@@ -67,9 +64,7 @@ BUILT_IN = {
         ((-1.9, 1.9), (-1.1, 1.1)),
         optima=((0.089842, -0.712656), (-0.089842, 0.712656)),
     ),
-    "equal-maxima": BuiltIn(
-        "Equal maxima", "sin(5*pi*x)^6", (0, 1), True, ((0.1,), (0.3,), (0.5,), (0.7,), (0.9,))
-    ),
+    "equal-maxima": BuiltIn("Equal maxima", "sin(5*pi*x)^6", (0, 1), True, ((0.1,), (0.3,), (0.5,), (0.7,), (0.9,))),
 }
 
 
@@ -98,17 +93,13 @@ def objective(
     return Objective(formula.text, formula, low, high, bool(maximize), np.empty((0, formula.dimensions)))
 
 
-def _built_in(
-    name: str, known: BuiltIn, bounds: Any, dimensions: int | None, maximize: bool | None
-) -> Objective:
+def _built_in(name: str, known: BuiltIn, bounds: Any, dimensions: int | None, maximize: bool | None) -> Objective:
     formula = Formula(known.formula)
     if scalable := formula.runs_over_variables:
         formula = Formula(known.formula, dimensions)
     elif dimensions not in (None, formula.dimensions):
         raise InputError(f"The dimensions of {name} are fixed at {formula.dimensions}.")
-    formula, low, high = _bounded(
-        formula, known.bounds if bounds is None else bounds, scalable and not dimensions
-    )
+    formula, low, high = _bounded(formula, known.bounds if bounds is None else bounds, scalable and not dimensions)
     maximize = known.maximize if maximize is None else bool(maximize)
     optima = np.broadcast_to(np.array(known.optima, np.float64), (len(known.optima), formula.dimensions))
     _, usual_low, usual_high = _bounded(formula, known.bounds, may_widen=False)
@@ -123,13 +114,9 @@ def _bounded(formula: Formula, bounds: Any, may_widen: bool) -> tuple[Formula, F
     except (TypeError, ValueError):
         pairs = np.empty(0)
     if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
-        raise InputError(
-            f"Bounds are two numbers, low and high, once or for each variable, not {quoted(bounds)}."
-        )
+        raise InputError(f"Bounds are two numbers, low and high, once or for each variable, not {quoted(bounds)}.")
     if not (np.abs(pairs) <= limits.MAGNITUDE).all() or not (pairs[:, 0] < pairs[:, 1]).all():
-        raise InputError(
-            f"Each lower bound must be below its upper bound, and both within ±{limits.MAGNITUDE:g}."
-        )
+        raise InputError(f"Each lower bound must be below its upper bound, and both within ±{limits.MAGNITUDE:g}.")
     if may_widen and len(pairs) > formula.dimensions:
         formula = Formula(formula.text, len(pairs))
     if len(pairs) not in (1, formula.dimensions):

@@ -40,9 +40,7 @@ def replace(scheme: Generational, colony: Colony, direction: float) -> None:
 
 
 @inline
-def _copy(
-    genes: Floats, values: Floats, source: int, to_genes: Floats, to_values: Floats, place: int
-) -> None:
+def _copy(genes: Floats, values: Floats, source: int, to_genes: Floats, to_values: Floats, place: int) -> None:
     to_values[place] = values[source]
     for i in range(genes.shape[1]):
         to_genes[place, i] = genes[source, i]
@@ -55,20 +53,13 @@ class SimpleGA(GeneticAlgorithm):
     title: ClassVar[str] = "Simple"
 
     elitism: int = setting(
-        1,
-        "Elitism",
-        "So many of the best survive, in place of the worst children.",
-        ge=0,
-        live=True,
-        group="Algorithm",
+        1, "Elitism", "So many of the best survive, in place of the worst children.", ge=0, live=True, group="Algorithm"
     )
 
     @model_validator(mode="after")
     def _leaves_room_for_children(self) -> Self:
         if self.elitism >= self.population:
-            raise InputError(
-                f"elitism must be below the population of {self.population:,}, not {self.elitism:,}."
-            )
+            raise InputError(f"elitism must be below the population of {self.population:,}, not {self.elitism:,}.")
         return self
 
     def _scheme(self, dimensions: int) -> Generational:

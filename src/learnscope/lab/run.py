@@ -96,9 +96,7 @@ class Run:
 
     # Going on
 
-    def advance(
-        self, *, epochs: int | None = None, generations: int | None = None, steps: int | None = None
-    ) -> Self:
+    def advance(self, *, epochs: int | None = None, generations: int | None = None, steps: int | None = None) -> Self:
         """Go to the planned end or a stop rule; or exactly so much further, unless the run diverges."""
         amount = self._one_amount(epochs=epochs, generations=generations, steps=steps)
         if amount is None:
@@ -117,9 +115,7 @@ class Run:
         if self.divergence:
             return
         first_step, later_edits = self.steps, self._timeline.edits[self._edits_done : self._edits_done + 1]
-        steps = min(
-            steps, max(1, int(seconds * self._pace)), *(edit.step - first_step for edit in later_edits)
-        )
+        steps = min(steps, max(1, int(seconds * self._pace)), *(edit.step - first_step for edit in later_edits))
         began = perf_counter()
         self.learner.learn(self._state, self.problem, self._rng, steps, self._timeline.curve, heed_stop)
         spent = perf_counter() - began
@@ -159,15 +155,11 @@ class Run:
         self._edit("weights", self._able(HasWeights, "weights").check_weights(self._state, weights))
 
     def set_population(self, points: Any) -> None:
-        self._edit(
-            "population", self._able(HasPopulation, "population").check_population(self.problem, points)
-        )
+        self._edit("population", self._able(HasPopulation, "population").check_population(self.problem, points))
 
     # History
 
-    def rewind(
-        self, *, epoch: int | None = None, generation: int | None = None, step: int | None = None
-    ) -> Self:
+    def rewind(self, *, epoch: int | None = None, generation: int | None = None, step: int | None = None) -> Self:
         """Return to a moment that the run has been at. Going on replays later edits; a new edit drops them."""
         amount = self._one_amount(epoch=epoch, generation=generation, step=step)
         if amount is None:
@@ -188,11 +180,7 @@ class Run:
     def branch(self) -> Self:
         """An independent run with the same history."""
         twin = copy(self)
-        twin._state, twin._rng, twin._timeline = (
-            copy_state(self._state),
-            deepcopy(self._rng),
-            self._timeline.copy(),
-        )
+        twin._state, twin._rng, twin._timeline = (copy_state(self._state), deepcopy(self._rng), self._timeline.copy())
         return twin
 
     # What networks and populations can tell
@@ -279,9 +267,7 @@ class Run:
             self._edits_done += 1
 
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(
-            self._edits_done, self.learner, copy_state(self._state), self._rng.bit_generator.state
-        )
+        return Checkpoint(self._edits_done, self.learner, copy_state(self._state), self._rng.bit_generator.state)
 
     def _restore(self, early_enough: Callable[[Any], bool]) -> None:
         checkpoints = self._timeline.checkpoints

@@ -50,7 +50,7 @@ class Timeline:
             return False
         self.last_step, self.last_round = step, round_number
         self._unsaved += seconds
-        return self._unsaved >= self._spacing
+        return self._is_due()
 
     def keep(self, checkpoint: Checkpoint) -> None:
         if len(self.checkpoints) >= self._room:
@@ -62,9 +62,7 @@ class Timeline:
     def cut(self, step: int, round_number: int, edits_done: int) -> None:
         """Forget all that lay after this moment."""
         del self.edits[edits_done:]
-        self.checkpoints = [
-            c for c in self.checkpoints if c.clock.step <= step and c.edits_done <= edits_done
-        ]
+        self.checkpoints = [c for c in self.checkpoints if c.clock.step <= step and c.edits_done <= edits_done]
         self.last_step, self.last_round = step, round_number
 
     def copy(self) -> Self:
@@ -72,3 +70,6 @@ class Timeline:
         twin = copy(self)
         twin.edits, twin.checkpoints, twin.curve = [*self.edits], [*self.checkpoints], self.curve.copy()
         return twin
+
+    def _is_due(self) -> bool:
+        return self._unsaved >= self._spacing

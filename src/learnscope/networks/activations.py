@@ -12,13 +12,7 @@ OutputActivation = Literal[Activation, "softmax"]
 CODES = {name: code for code, name in enumerate(get_args(OutputActivation))}
 SIGMOID, BIPOLAR, TANH, RELU, LINEAR, STEP, SOFTMAX = CODES.values()
 
-RANGES = {
-    "sigmoid": (0.0, 1.0),
-    "bipolar": (-1.0, 1.0),
-    "tanh": (-1.0, 1.0),
-    "step": (0.0, 1.0),
-    "softmax": (0.0, 1.0),
-}
+RANGES = {"sigmoid": (0.0, 1.0), "bipolar": (-1.0, 1.0), "tanh": (-1.0, 1.0), "step": (0.0, 1.0), "softmax": (0.0, 1.0)}
 
 FORMULAS = {
     "sigmoid": ("1 / (1 + exp(−λξ))", "λ y (1 − y)"),

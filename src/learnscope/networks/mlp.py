@@ -24,9 +24,7 @@ Count = Annotated[int, Field(ge=1, le=10**9)]
 
 
 def _uses(*names: str) -> Any:
-    return lambda settings: (
-        settings.output_activation in names or (settings.hidden and settings.activation in names)
-    )
+    return lambda settings: settings.output_activation in names or (settings.hidden and settings.activation in names)
 
 
 class MLP(Network):
@@ -63,9 +61,7 @@ class MLP(Network):
         stops=(0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99),
     )
     output_activation: OutputActivation | None = setting(
-        None,
-        "Output",
-        "The function of the output neurons. Unless given: sigmoid, but linear for a regression.",
+        None, "Output", "The function of the output neurons. Unless given: sigmoid, but linear for a regression."
     )
     steepness: float = setting(
         1.0,
@@ -98,12 +94,8 @@ class MLP(Network):
         live=True,
         shown=lambda settings: settings.batch_size != 1,
     )
-    l1: float = setting(
-        0.0, "L1 penalty", "Adds this times Σ |w| to the loss, biases apart.", ge=0, live=True
-    )
-    l2: float = setting(
-        0.0, "L2 penalty", "Adds this times ½ Σ w² to the loss, biases apart.", ge=0, live=True
-    )
+    l1: float = setting(0.0, "L1 penalty", "Adds this times Σ |w| to the loss, biases apart.", ge=0, live=True)
+    l2: float = setting(0.0, "L2 penalty", "Adds this times ½ Σ w² to the loss, biases apart.", ge=0, live=True)
     extra_inputs: tuple[ExtraInput, ...] = setting(
         (), "Extra inputs", "Further inputs, computed from the first two after scaling."
     )
@@ -125,9 +117,7 @@ class MLP(Network):
             raise InputError(f"Cross-entropy needs sigmoid or softmax outputs, not {self.output_activation}.")
         return self
 
-    def _suited_to(
-        self, data: Dataset, test: Dataset | None, options: Preparation, seed: int
-    ) -> tuple[Self, Prepared]:
+    def _suited_to(self, data: Dataset, test: Dataset | None, options: Preparation, seed: int) -> tuple[Self, Prepared]:
         output = self._suitable_output(len(data.classes or ()))
         levels = RANGES.get(output, (0.0, 1.0))
         problem = prepare(data, test, options, seed, levels, output != "linear", self.extra_inputs)
@@ -158,6 +148,10 @@ class MLP(Network):
                 rate = min(rate, stable_rate(problem, 0.01))
         return float(f"{rate * min(batch, 10) / (batch if self.batch_gradient == 'sum' else 1):.1g}")
 
+    def _reach(self, inputs: int) -> float:
+        """The sigmoid is so flat that with smaller weights all hidden neurons begin by learning one line."""
+        return super()._reach(inputs) * (2 if self.hidden and self.activation == "sigmoid" else 1)
+
     def _sizes(self, problem: Prepared) -> list[int]:
         return [len(problem.input_names), *(self.hidden or ()), problem.outputs]
 
@@ -176,8 +170,7 @@ class MLP(Network):
         block_xi, block_y = aligned_zeros(2, epochs.BLOCK, len(state["delta"]))
         return backpropagation.Net(
             **{
-                name: state[name]
-                for name in ("layers", "weights", "changes", "gradients", "batch", "xi", "y", "delta")
+                name: state[name] for name in ("layers", "weights", "changes", "gradients", "batch", "xi", "y", "delta")
             },
             block_xi=block_xi,
             block_y=block_y,
@@ -215,9 +208,7 @@ class MLP(Network):
         return [*(RANGES.get(self.activation) for _ in self.hidden or ()), output]
 
     def activation_curve(self, potentials: Floats) -> tuple[Floats, Floats]:
-        name = (
-            self.activation if self.hidden or self.output_activation == "softmax" else self.output_activation
-        )
+        name = self.activation if self.hidden or self.output_activation == "softmax" else self.output_activation
         table = np.zeros((3, LANES * packs_for(len(potentials))))
         table[0, : len(potentials)] = potentials
         activations.tabulate(CODES[name], self.steepness, firing_threshold(self.fires_at_zero), table)
@@ -231,5 +222,5 @@ class MLP(Network):
 
 def suggested_layers(inputs: int, outputs: int) -> tuple[int, int]:
     """The first layer a little larger than the input, the second the mean of the first and the output."""
-    first = min(max(inputs + 2, outputs, 7), 128)
+    first = min(max(inputs + 2, outputs, 8), 128)
     return first, (first + outputs + 1) // 2

@@ -1,5 +1,6 @@
 """What the supervised networks have in common, on the Python side of their kernels."""
 
+import math
 from abc import abstractmethod
 from itertools import pairwise
 from typing import Any, ClassVar, Literal, Self
@@ -19,28 +20,9 @@ from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared
 from learnscope.networks import epochs
+from learnscope.networks.epochs import Exam
 
-RATES = (
-    0,
-    0.0001,
-    0.0003,
-    0.001,
-    0.002,
-    0.003,
-    0.005,
-    0.01,
-    0.02,
-    0.03,
-    0.05,
-    0.1,
-    0.2,
-    0.3,
-    0.5,
-    0.7,
-    1,
-    2,
-    3,
-)
+RATES = (0, 0.0001, 0.0003, 0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 2, 3)
 
 
 class Network(Learner):
@@ -71,7 +53,13 @@ class Network(Learner):
         500, "Epochs", "The planned length.", ge=0, le=10**12, live=True, shown=lambda settings: False
     )
     target_error: float | None = setting(
-        None, "Stop at error", "Stop when the training error is this low.", ge=0, live=True, group="Learning"
+        None,
+        "Stop at error",
+        "Stop when the training error is this low.",
+        unset="never",
+        ge=0,
+        live=True,
+        group="Learning",
     )
     start_weights: Literal["random", "zeros"] = setting("random", "Start weights", "How the weights begin.")
     weight_range: float | None = setting(
@@ -79,15 +67,14 @@ class Network(Learner):
         "Weight range",
         "Random weights begin between −r and r. Unless given, r suits the number of inputs.",
         symbol="r",
+        unset="automatic",
         ge=0,
         le=1_000_000,
         shown=lambda settings: settings.start_weights == "random",
     )
 
     @abstractmethod
-    def _suited_to(
-        self, data: Dataset, test: Dataset | None, options: Preparation, seed: int
-    ) -> tuple[Self, Prepared]:
+    def _suited_to(self, data: Dataset, test: Dataset | None, options: Preparation, seed: int) -> tuple[Self, Prepared]:
         """The network with outputs that suit the task, and the data coded for those outputs."""
 
     @abstractmethod
@@ -136,7 +123,9 @@ class Network(Learner):
         state = {"clock": new_clock(), "progress": progress, "order": order, **self._empty_state(problem)}
         weights = self.get_weights(state)
         if self.start_weights == "random":
-            weights = [self._reach(w.shape[1] - 1) * rng.uniform(-1, 1, w.shape) for w in weights]
+            for layer in weights:
+                reach = self._reach(layer.shape[1] - 1) if self.weight_range is None else self.weight_range
+                layer[:] = rng.uniform(-reach, reach, layer.shape)
         self.put_weights(state, problem, weights)
         return state
 
@@ -155,9 +144,7 @@ class Network(Learner):
         potentials, outputs = np.empty((2, len(inputs), problem.outputs))
         labels = np.empty(len(inputs), np.int64)
         divide = sum(problem.levels) / 2
-        epochs.answer_all(
-            self._model(state, problem), problem.seen(inputs), divide, potentials, outputs, labels
-        )
+        epochs.answer_all(self._model(state, problem), problem.seen(inputs), divide, potentials, outputs, labels)
         if not problem.train.classes:
             return Response(problem.target_scaler.unscaled(outputs), potentials, labels)
         return Response(outputs, potentials - self._dividing_potential(), labels)
@@ -177,9 +164,7 @@ class Network(Learner):
         return {"Learning rate ε": float(state["progress"][0].rate)}
 
     def stop_rule(self) -> str:
-        return (
-            f"the error is down to {show(self.target_error)}" if self.target_error else "no mistake is left"
-        )
+        return f"the error is down to {show(self.target_error)}" if self.target_error else "no mistake is left"
 
     def advice_on_divergence(self, problem: Prepared) -> str:
         scale = " or scale the data" if problem.options.scaling == "none" else ""
@@ -198,23 +183,19 @@ class Network(Learner):
         ]
 
     def _with_defaults(self, **defaults: Any) -> Self:
-        return self.changed(
-            **{name: value for name, value in defaults.items() if getattr(self, name) is None}
-        )
+        return self.changed(**{name: value for name, value in defaults.items() if getattr(self, name) is None})
 
     def _reach(self, inputs: int) -> float:
         """Many inputs get smaller weights, so that no neuron begins saturated."""
-        return min(1.0, 2.5 / inputs**0.5) if self.weight_range is None else self.weight_range
+        return min(1.0, 2.0 / math.sqrt(inputs))
 
     def _error_to_reach(self) -> float:
         return -1.0 if self.target_error is None else self.target_error
 
-    def _exam(self, problem: Prepared) -> "epochs.Exam":
+    def _exam(self, problem: Prepared) -> Exam:
         units = np.ones(problem.outputs) if problem.train.classes else problem.target_scaler.unit
         potentials, outputs = np.empty((2, epochs.BLOCK, problem.outputs))
-        return epochs.Exam(
-            problem.train_rows, problem.test_rows, sum(problem.levels) / 2, units, potentials, outputs
-        )
+        return Exam(problem.train_rows, problem.test_rows, sum(problem.levels) / 2, units, potentials, outputs)
 
 
 def stable_rate(problem: Prepared, share: float) -> float:

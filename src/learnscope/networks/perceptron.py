@@ -100,10 +100,7 @@ class Perceptron(Network):
         group="Network",
     )
     pocket: bool = setting(
-        False,
-        "Pocket",
-        "Keep aside the weights that were most often right, and answer with those.",
-        group="Network",
+        False, "Pocket", "Keep aside the weights that were most often right, and answer with those.", group="Network"
     )
     fires_at_zero: bool = setting(
         True,
@@ -112,9 +109,7 @@ class Perceptron(Network):
         shown=lambda settings: settings.activation != "linear",
     )
 
-    def _suited_to(
-        self, data: Dataset, test: Dataset | None, options: Preparation, seed: int
-    ) -> tuple[Self, Prepared]:
+    def _suited_to(self, data: Dataset, test: Dataset | None, options: Preparation, seed: int) -> tuple[Self, Prepared]:
         learner = self._with_defaults(activation="step" if data.classes else "linear")
         linear = learner.activation == "linear"
         if not data.classes and (self.pocket or not linear):
@@ -125,9 +120,7 @@ class Perceptron(Network):
         return learner, prepare(data, test, options, seed, (-1.0 if bipolar else 0.0, 1.0), bounded=False)
 
     def completed(self, problem: Prepared) -> Self:
-        return self._with_defaults(
-            learning_rate=stable_rate(problem, 0.02) if self.activation == "linear" else 0.1
-        )
+        return self._with_defaults(learning_rate=stable_rate(problem, 0.02) if self.activation == "linear" else 0.1)
 
     def _sizes(self, problem: Prepared) -> list[int]:
         return [len(problem.input_names), problem.outputs]
@@ -168,10 +161,7 @@ class Perceptron(Network):
 
     def layer_outputs(self, state: State, problem: Prepared, inputs: Floats) -> list[Floats]:
         outputs = self.respond(state, problem, inputs).outputs
-        return [
-            problem.seen(inputs),
-            outputs if problem.train.classes else problem.target_scaler.scaled(outputs),
-        ]
+        return [problem.seen(inputs), outputs if problem.train.classes else problem.target_scaler.scaled(outputs)]
 
     def layer_ranges(self, problem: Prepared) -> list[tuple[float, float] | None]:
         return [problem.levels if problem.train.classes else None]
@@ -180,9 +170,7 @@ class Perceptron(Network):
         if not problem.train.classes or problem.outputs > 1:
             return []
         scaler, lines = problem.input_scaler, []
-        for name, key in (
-            [("pocket", "pocket"), ("learning", "weights")] if self.pocket else [("boundary", "weights")]
-        ):
+        for name, key in [("pocket", "pocket"), ("learning", "weights")] if self.pocket else [("boundary", "weights")]:
             slopes = state[key][0, 1:] / scaler.unit
             lines.append(Line(name, np.array([state[key][0, 0] - slopes @ scaler.origin, *slopes])))
         return lines

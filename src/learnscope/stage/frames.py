@@ -28,9 +28,7 @@ class FrameWriter:
         for name, panel in panels.items():
             outline = _outline(panel)
             known = self._layers.get(name, {})
-            layers = (
-                {key: _pack(layer) for key, layer in panel.layers.items()} if isinstance(panel, Scene) else {}
-            )
+            layers = {key: _pack(layer) for key, layer in panel.layers.items()} if isinstance(panel, Scene) else {}
             news = {key: _append(layer, body) for key, layer in layers.items() if layer != known.get(key)}
             if news or outline != self._outlines.get(name):
                 header[name] = outline | {"news": news}

@@ -50,8 +50,8 @@ export function paintMark({ context, color }, mark, x, y) {
   else for (const [dx, dy] of CORNERS[mark.shape]) context.lineTo(x + dx * mark.radius, y + dy * mark.radius);
   context.closePath();
   const outlined = mark.hollow || mark.ring;
-  context.fillStyle = color(mark.hollow ? "paper" : mark.color);
-  context.strokeStyle = color(outlined ? mark.color : "paper");
+  context.fillStyle = color(mark.hollow ? "rim" : mark.color);
+  context.strokeStyle = color(outlined ? mark.color : "rim");
   context.lineWidth = mark.ring ? 2.2 : outlined ? 1.4 : 0.9;
   if (!mark.ring) context.fill();
   if (outlined || mark.radius >= 2) context.stroke();

@@ -5,7 +5,7 @@ const BASE_FONT_SIZE = 13; // at which a scene's sizes are CSS pixels
 /** @param {HTMLElement} root */
 function themeOf(root) {
   const style = getComputedStyle(root);
-  const names = ["ink", "muted", "faint", "paper", "accent"];
+  const names = ["ink", "muted", "faint", "paper", "rim", "accent"];
   return {
     zoom: Number.parseFloat(style.fontSize) / BASE_FONT_SIZE,
     family: style.fontFamily,

@@ -33,6 +33,4 @@ def boundary(plane: Plane) -> Floats:
     # A class's region ends where its lead over the best of the others falls to zero.
     second, first = np.partition(response.evidence, -2, axis=1)[:, -2:].T
     winners = np.flatnonzero(np.bincount(response.labels))[:-1]  # the last is outlined by the others
-    return joined(
-        curves(response.evidence[:, k] - np.where(response.labels == k, second, first), 0.0) for k in winners
-    )
+    return joined(curves(response.evidence[:, k] - np.where(response.labels == k, second, first), 0.0) for k in winners)

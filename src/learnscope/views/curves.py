@@ -29,9 +29,7 @@ def evolution_curve(moment: Moment, look: Look) -> Scene:
     scene = _chart(moment, np.concatenate([best[:, 1], worst[:, 1]]), from_zero=False)
     scene.summary = f"The best value went from {show(best[0, 1])} to {show(best[-1, 1])}."
     band = np.vstack([best, worst[::-1]])
-    scene.layers["band"] = Lines(
-        _within(scene, band[np.isfinite(band[:, 1])]), "muted", opacity=0.13, filled=True
-    )
+    scene.layers["band"] = Lines(_within(scene, band[np.isfinite(band[:, 1])]), "muted", opacity=0.13, filled=True)
     _draw(scene, {"best": best, "mean": mean})
     scene.legend.append(Key("to worst", "faint", "square"))
     return scene

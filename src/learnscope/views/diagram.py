@@ -34,9 +34,7 @@ def diagram(moment: Moment, look: Look) -> Scene:
     ys = [LABEL_ROOM + height / 2 + pitch * ((count - 1) / 2 - np.arange(count)) for count in shown]
 
     scene = Scene("drawing", Axis(0, look.width), Axis(0, look.height))
-    scene.summary = (
-        f"A {'-'.join(map(str, sizes))} network. Blue links are positive weights, orange ones negative."
-    )
+    scene.summary = f"A {'-'.join(map(str, sizes))} network. Blue links are positive weights, orange ones negative."
     _draw_links(scene, weights, xs, ys, side)
     centers = np.array([(x, y) for x, column in zip(xs, ys, strict=True) for y in column])
     ranges = [None, *network.layer_ranges(problem)]
@@ -67,10 +65,7 @@ def _draw_links(scene: Scene, weights: list[Floats], xs: Floats, ys: list[Floats
     ends, values = [], []
     for number, layer in enumerate(weights):
         to_y, from_y = np.meshgrid(ys[number + 1], ys[number], indexing="ij")
-        from_x, to_x = (
-            np.full(to_y.size, xs[number] + side / 2),
-            np.full(to_y.size, xs[number + 1] - side / 2),
-        )
+        from_x, to_x = (np.full(to_y.size, xs[number] + side / 2), np.full(to_y.size, xs[number + 1] - side / 2))
         ends.append(np.column_stack([from_x, from_y.ravel(), to_x, to_y.ravel()]))
         values.append(layer[: to_y.shape[0], 1 : 1 + to_y.shape[1]].ravel())
     all_ends, all_values = np.vstack(ends), np.concatenate(values)

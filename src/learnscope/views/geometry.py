@@ -39,9 +39,7 @@ def grid_points(x: Axis, y: Axis, side: int, axes: tuple[int, int], others: Floa
 
 def contours(x: Axis, y: Axis, heights: Floats, levels: Iterable[float]) -> Floats:
     """The curves on which a raster of heights has these levels."""
-    generator = contour_generator(
-        *cell_centers(x, y, len(heights)), heights, line_type=LineType.ChunkCombinedNan
-    )
+    generator = contour_generator(*cell_centers(x, y, len(heights)), heights, line_type=LineType.ChunkCombinedNan)
     return joined(curve for level in levels for curve in generator.lines(level)[0] if curve is not None)
 
 

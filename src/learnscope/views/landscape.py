@@ -59,9 +59,7 @@ class Landscape:
 
 
 def variable_axis(objective: Objective, index: int) -> Axis:
-    return Axis(
-        float(objective.low[index]), float(objective.high[index]), typeset(objective.formula.variables[index])
-    )
+    return Axis(float(objective.low[index]), float(objective.high[index]), typeset(objective.formula.variables[index]))
 
 
 def draw_map(landscape: Landscape, scene: Scene) -> None:
@@ -92,11 +90,13 @@ def relief(objective: Objective, axes: tuple[int, int], side: int, others: tuple
             shares = np.log1p(1000 * shares) / np.log1p(1000)
     title = f"f({', '.join(map(typeset, objective.formula.variables))})" if objective.dimensions == 2 else "f"
     colors = palette.LANDSCAPE[::-1] if objective.maximize else palette.LANDSCAPE
+    # The raster's cells miss the very extreme, so digits that are small against the range mean nothing.
+    ends = (show(0 if abs(end) < (high - low) / 1000 else end, 3) for end in (low, high))
     levels = np.linspace(0, 1, 13 if logarithmic else 7)[1:-1]
     return Relief(
         Raster(palette.landscape_shades(shares), box_of(x, y)),
         Lines(contours(x, y, shares, levels), "#ffffff", width=0.9, opacity=0.65),
-        ColorBar(title + (", log" if logarithmic else ""), colors, show(low, 3), show(high, 3)),
+        ColorBar(title + (", log" if logarithmic else ""), colors, *ends),
     )
 
 

@@ -41,9 +41,7 @@ def _in_plane(weights: Floats, problem: Prepared, axes: tuple[int, int]) -> Floa
 def _draw_normal(plane: Plane, scene: Scene, weights: Floats, ends: Floats) -> None:
     spans = np.array([plane.x.high - plane.x.low, plane.y.high - plane.y.low])
     normal = weights[1:] * spans
-    normal = (
-        normal / np.hypot(*normal) * spans
-    )  # square to the line on the screen, and as long as the picture
+    normal = normal / np.hypot(*normal) * spans  # square to the line on the screen, and as long as the picture
     middle, aside = ends.mean(axis=0), 0.72 * ends[0] + 0.28 * ends[1]
     scene.layers["weight vector"] = Lines(np.array([middle, middle + 0.13 * normal]), width=2, arrows=True)
     places = np.array([aside + 0.04 * normal, aside - 0.04 * normal, middle + 0.16 * normal])
@@ -64,9 +62,7 @@ def line_blocks(moment: Moment, look: Look) -> list[Block]:
 def _equation(weights: Floats, x: str, y: str) -> list[tuple[str, ...]]:
     bias, across, up = weights.tolist()
     if up == 0:
-        return [
-            ("Line", f"{x} = {show(-bias / across)}, vertical" if across else "none: the weights are zero")
-        ]
+        return [("Line", f"{x} = {show(-bias / across)}, vertical" if across else "none: the weights are zero")]
     slope, intercept = -across / up, -bias / up
     return [
         ("Line", f"{y} = {show(intercept)} {'−' if slope < 0 else '+'} {show(abs(slope))} {x}"),
@@ -77,11 +73,7 @@ def _equation(weights: Floats, x: str, y: str) -> list[tuple[str, ...]]:
 
 
 def linearity_notes(moment: Moment) -> list[str]:
-    return (
-        [_verdict(moment.problem)]
-        if isinstance(moment.learner, HasLines) and moment.problem.train.classes
-        else []
-    )
+    return [_verdict(moment.problem)] if isinstance(moment.learner, HasLines) and moment.problem.train.classes else []
 
 
 @remembered

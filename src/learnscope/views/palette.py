@@ -42,7 +42,7 @@ _CLASSES = np.stack([_ramp((f"{color}00", f"{color}85"), (0, 1)) for color in CL
 
 
 def _levels(shares: Floats) -> Array:
-    return (np.fmin(np.fmax(shares, 0.0), 1.0) * 255 + 0.5).astype(np.uint8)
+    return np.asarray(np.fmin(np.fmax(shares, 0.0), 1.0) * 255 + 0.5, np.uint8)
 
 
 def _pixels(packed: Array) -> Array:

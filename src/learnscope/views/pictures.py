@@ -38,9 +38,7 @@ def _evolves(moment: Moment) -> bool:
 
 # In the order of painting.
 VIEWS = {
-    "grid": View(
-        "Grid", draw_grid, lambda m: _has_plane(m) or (_predicts(m) and bool(m.problem.train.classes))
-    ),
+    "grid": View("Grid", draw_grid, lambda m: _has_plane(m) or (_predicts(m) and bool(m.problem.train.classes))),
     "boundary": View("Boundary", draw_boundary, _has_plane),
     "samples": View("", draw_samples, _predicts),
     "curve": View("Curve", draw_boundary, lambda m: _predicts(m) and not _has_plane(m)),
@@ -49,9 +47,7 @@ VIEWS = {
     "map": View("Map", draw_map, _evolves),
     "contours": View("Contours", draw_contours, lambda m: _evolves(m) and m.problem.dimensions > 1),
     "individuals": View("", draw_individuals, _evolves),
-    "optima": View(
-        "Optima", draw_optima, lambda m: _evolves(m) and len(m.problem.optima) > 0, on_at_first=False
-    ),
+    "optima": View("Optima", draw_optima, lambda m: _evolves(m) and len(m.problem.optima) > 0, on_at_first=False),
     "lineage": View("Lineage", draw_mating, _evolves),
 }
 
@@ -80,7 +76,5 @@ def picture(moment: Moment, look: Look) -> Scene:
 
 
 def _summary(moment: Moment) -> str:
-    figures = ", ".join(
-        f"{name.replace('_', ' ')} {show(value, 3)}" for name, value in moment.metrics.items()
-    )
+    figures = ", ".join(f"{name.replace('_', ' ')} {show(value, 3)}" for name, value in moment.metrics.items())
     return f"{moment.learner.title}, {moment.learner.round_name} {moment.clock.rounds}: {figures}."

@@ -33,11 +33,7 @@ class Plane:
     def side(self) -> int:
         """The raster's resolution: as fine as the network's size allows."""
         learner = self.moment.learner
-        weights = (
-            sum(w.size for w in learner.get_weights(self.moment.state))
-            if isinstance(learner, HasWeights)
-            else 1
-        )
+        weights = sum(w.size for w in learner.get_weights(self.moment.state)) if isinstance(learner, HasWeights) else 1
         work = weights + 20 * (self.problem.train.inputs.shape[1] + self.problem.outputs)
         budget, finest = (8 * FRAME_WORK, 320) if self.look.still else (FRAME_WORK, 128)
         return int(np.clip((budget / work) ** 0.5, 8, finest))
@@ -75,9 +71,7 @@ def extent(problem: Prepared, axes: tuple[int, int]) -> tuple[Axis, Axis]:
     names = [typeset(problem.train.input_names[axis]) for axis in axes]
     if problem.train.inputs.shape[1] == 1:
         names[1] = (
-            ("output" if problem.outputs == 1 else "class")
-            if problem.train.classes
-            else problem.train.target_names[0]
+            ("output" if problem.outputs == 1 else "class") if problem.train.classes else problem.train.target_names[0]
         )
     padding = 0.3 if len(points) <= 8 else 0.08
     x, y = (padded_axis(points[:, i], names[i], padding) for i in range(2))

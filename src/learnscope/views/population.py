@@ -21,16 +21,12 @@ def draw_individuals(landscape: Landscape, scene: Scene) -> None:
         scene.caption += f" Only {MOST_POINTS:,} of the {len(points):,} individuals are drawn."
     places = landscape.places(points[:MOST_POINTS], values[:MOST_POINTS])
     scene.layers["individuals"] = Points(places, _ink(scene), radius=3.4 if len(points) <= 300 else 2.4)
-    scene.layers["best"] = Points(
-        landscape.places(landscape.best.point[None]), palette.GOLD, "star", radius=8
-    )
+    scene.layers["best"] = Points(landscape.places(landscape.best.point[None]), palette.GOLD, "star", radius=8)
     scene.legend[:0] = [Key("individual", "ink", "circle"), Key("best so far", palette.GOLD, "star")]
 
 
 def draw_optima(landscape: Landscape, scene: Scene) -> None:
-    scene.layers["optima"] = Points(
-        landscape.places(landscape.objective.optima), palette.GREEN, "plus", radius=7
-    )
+    scene.layers["optima"] = Points(landscape.places(landscape.objective.optima), palette.GREEN, "plus", radius=7)
     scene.legend.append(Key("optimum", palette.GREEN, "plus"))
 
 

@@ -19,11 +19,7 @@ def draw_samples(plane: Plane, scene: Scene) -> None:
     for label, name in enumerate((problem.train.classes or ())[:MOST_KEYS]):
         text = name if isinstance(name, str) else f"class {name}"
         scene.legend.insert(label, Key(text, palette.class_color(label), palette.class_shape(label)))
-    keys = (
-        []
-        if problem.train.classes
-        else [Key("sample", palette.BLUE if plane.is_curve else "muted", "circle")]
-    )
+    keys = [] if problem.train.classes else [Key("sample", palette.BLUE if plane.is_curve else "muted", "circle")]
     keys += [Key("test point", "muted", "circle", hollow=True)] if len(problem.test) else []
     place = min(len(problem.train.classes or ()), MOST_KEYS)
     scene.legend[place:place] = keys

@@ -30,10 +30,7 @@ def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
 
 def readouts(moment: Moment, look: Look) -> list[Block]:
     figures = [(moment.learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
-    for candidates in (
-        ("train_error", "best_ever"),
-        ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse"),
-    ):
+    for candidates in (("train_error", "best_ever"), ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse")):
         figures += [_metric(moment, name, 3) for name in candidates if name in moment.metrics][:1]
     short = {"Training error": "Error", "Training accuracy": "Accuracy", "Training RMSE": "RMSE"}
     return [Block("figure", short.get(title, title), ((text,),)) for title, text in figures]
@@ -60,21 +57,13 @@ def statistics(moment: Moment, look: Look) -> list[Block]:
 
 
 def _confusion(moment: Moment) -> list[Block]:
-    if (
-        not isinstance(moment.learner, Predicts)
-        or not 0 < len(moment.problem.train.classes or ()) <= MOST_COLUMNS
-    ):
+    if not isinstance(moment.learner, Predicts) or not 0 < len(moment.problem.train.classes or ()) <= MOST_COLUMNS:
         return []
-    role, data = (
-        ("test", moment.problem.test) if len(moment.problem.test) else ("training", moment.problem.train)
-    )
+    role, data = ("test", moment.problem.test) if len(moment.problem.test) else ("training", moment.problem.train)
     count, names = len(data.classes), [str(name) for name in data.classes]
     answers = moment.learner.respond(moment.state, moment.problem, data.inputs).labels
     counts = np.bincount(data.labels * count + answers, minlength=count * count).reshape(count, count)
-    rows = [
-        ("true ↓  answer →", *names),
-        *((name, *map(str, row)) for name, row in zip(names, counts, strict=True)),
-    ]
+    rows = [("true ↓  answer →", *names), *((name, *map(str, row)) for name, row in zip(names, counts, strict=True))]
     return [Block("grid", f"Confusion matrix, {role} data", tuple(rows))]
 
 
@@ -119,9 +108,7 @@ def optima_held(moment: Moment, look: Look) -> list[Block]:
 def last_step(moment: Moment, look: Look) -> list[Block]:
     name = moment.learner.step_name
     if look.step is None:
-        hint = (
-            f"Press “+ {name.capitalize()}” or →, or slow down, to follow one {name} through the arithmetic."
-        )
+        hint = f"Press “+ {name.capitalize()}” or →, or slow down, to follow one {name} through the arithmetic."
         return [Block("note", f"This {name}", ((hint,),))]
     cards = [Block("card", card.title, tuple((line,) for line in card.lines)) for card in look.step.cards]
     return [Block("note", look.step.title, ()), *cards]

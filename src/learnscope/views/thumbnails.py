@@ -13,11 +13,10 @@ from learnscope.views.landscape import relief, variable_axis
 @cache
 def data_thumbnail(name: str) -> Scene:
     data = dataset(name, size=110, noise=0.08)
-    scene = Scene("drawing", *(padded_axis(column, "", 0.12) for column in data.inputs.T))
+    x, y = (padded_axis(column, "", 0.12) for column in data.inputs.T)
+    scene = Scene("drawing", x, y)
     for label in range(len(data.classes or ())):
-        scene.layers[str(label)] = Points(
-            data.inputs[data.labels == label], palette.class_color(label), radius=1.2
-        )
+        scene.layers[str(label)] = Points(data.inputs[data.labels == label], palette.class_color(label), radius=1.2)
     return scene
 
 

@@ -1,0 +1,1 @@
+"""Speed, measured beside the peers in one run. `scripts/benchmark` runs it all."""

@@ -1,0 +1,9 @@
+import sys
+from importlib import import_module
+
+SUITES = ("backpropagation", "lab", "startup")
+
+print("| Work | learnscope | Peer | Ratio | Target |\n|---|---|---|---|---|")
+for suite in sys.argv[1:] or SUITES:
+    for row in import_module(f"benchmarks.{suite}").rows():
+        print("|", " | ".join(row), "|", flush=True)

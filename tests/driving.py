@@ -1,0 +1,132 @@
+"""Starts the lab and drives it in Chromium, for the browser tests and the benchmarks."""
+
+import io
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+COMPILING_MS = 90_000
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_browser(), args=["--disable-component-update"])
+
+
+@contextmanager
+def serving(*arguments, env=None):
+    """Yields the lab's address. It must stop cleanly on Ctrl-C, without a complaint or a file left behind."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+        command = [sys.executable, "-m", "learnscope", *map(str, arguments), "--no-browser", "--port", "0"]
+        with subprocess.Popen(
+            command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=log, text=True, preexec_fn=_heed_ctrl_c
+        ) as server:
+            try:
+                yield re.search(r"http://\S+", server.stdout.readline())[0]
+                server.send_signal(signal.SIGINT)
+                server.wait(20)
+            finally:
+                server.kill()
+                log.seek(0)
+                complaints = log.read()
+                print(complaints, file=sys.stderr, end="")
+        assert (server.returncode, complaints, list(Path(folder).iterdir())) == (0, "", [])
+
+
+def _heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background shell hands it down as ignored
+
+
+class Lab:
+    """One tab. `problems` collects console errors and requests to other hosts."""
+
+    def __init__(self, context, address):
+        self.page, self.problems = context.new_page(), []
+        home = address.removeprefix("http")
+
+        def check(request):
+            if not re.match(rf"(http|ws){re.escape(home)}|data:|blob:", request.url):
+                self.problems.append(request.url)
+
+        self.page.on("console", lambda line: line.type in ("error", "warning") and self.problems.append(line.text))
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack))
+        self.page.on("request", check)
+        self.page.on("websocket", check)
+        self.page.goto(address, timeout=COMPILING_MS)
+        self.wait_for_picture()
+
+    def wait_for_picture(self):
+        self.page.wait_for_selector("[data-panel=picture] canvas", timeout=COMPILING_MS)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def field(self, label):
+        return self.page.locator(f'input[aria-label="{label}"]')
+
+    def type(self, label, text):
+        self.field(label).fill(str(text))
+        self.field(label).press("Enter")
+        self.field(label).blur()
+
+    def choose(self, label, option):
+        self.page.locator(".q-select", has=self.page.locator(f'[aria-label="{label}"]')).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def more(self, title):
+        self.page.locator("button[aria-haspopup=menu]").click()
+        self.page.locator(".q-menu").get_by_text(title, exact=True).click()
+        expect(self.button(f"{title} ▾")).to_be_visible()
+
+    def load(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Load file")
+        chooser.value.set_files(path)
+
+    def flat_out(self):
+        slider = self.page.locator(".speed .q-slider")
+        slider.click(position={"x": slider.bounding_box()["width"] - 1, "y": 5})
+        self.sees("Flat out")
+
+    def go_to(self, bench):
+        self.page.get_by_role("link", name=bench).click()
+        expect(self.button("+ Mating" if bench == "Evolution" else "+ Sample")).to_be_visible(timeout=COMPILING_MS)
+        self.wait_for_picture()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible(timeout=20_000)
+
+    def readout(self, title):
+        text = self.page.evaluate(_READOUT, title)
+        return float(re.sub("[,% ]", "", text).replace("−", "-")) if text else np.nan
+
+    def until(self, condition, seconds=30):
+        for _ in range(seconds * 20):
+            if condition():
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"It did not happen within {seconds} s.")
+
+    def pixels(self, panel="picture"):
+        picture = self.page.locator(f"[data-panel={panel}] canvas").screenshot()
+        return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB")).astype(int)
+
+
+_READOUT = """title => [...document.querySelectorAll('.block-figure')]
+    .find(block => block.firstChild.textContent === title)?.lastChild.textContent"""

@@ -1,0 +1,124 @@
+import json
+import socket
+import sys
+
+import pytest
+
+import learnscope as ls
+from learnscope.cli.main import main
+from learnscope.lab.learners import LEARNERS, SCHEMES
+
+
+@pytest.fixture
+def shell(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trees.csv").write_text(
+        "kind;height;girth\n" + "".join(f"{'ab'[i % 2]};{i % 2 * 9 + i % 5};{i},5\n" for i in range(40))
+    )
+
+    def shell(command):
+        monkeypatch.setattr(sys, "argv", ["learnscope", *command.split()])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return (ending.value.code, *capsys.readouterr())
+
+    return shell
+
+
+def strict(text):
+    return json.loads(text, parse_constant=pytest.fail)
+
+
+def test_train_gives_what_python_gives(shell):
+    code, out, err = shell(
+        "train mlp --data trees.csv --target kind --hidden 4 3 --learning-rate 0.05 --epochs 20 "
+        "--test-share 0.25 --no-shuffle --seed 7 --json"
+    )
+    learner = ls.MLP(hidden=(4, 3), learning_rate=0.05, epochs=20)
+    run = ls.Run(learner, ls.read_data("trees.csv", target=1), seed=7, test_share=0.25, shuffle=False).advance()
+    assert (code, strict(out)) == (0, {"status": "finished", "seed": 7, "epoch": 20, "metrics": run.metrics})
+    assert "40 rows, 2 inputs, 2 classes" in err
+    assert "scaled" in err
+
+
+def test_train_prints_a_table_and_reports_the_drawn_seed(shell):
+    code, out, err = shell("train perceptron --data trees.csv --target 1 --test trees.csv")
+    rows = dict(line.rsplit(maxsplit=1) for line in out.splitlines())
+    assert (code, rows["status"], rows["test accuracy"]) == (0, "converged", "1")
+    assert "are linearly separable" in err
+    assert shell(f"train perceptron --data trees.csv --target 1 --test trees.csv --seed {rows['seed']}")[1] == out
+
+
+def test_evolve_gives_what_python_gives(shell):
+    code, out, _ = shell(
+        "evolve simple --objective -x^2-y --bounds -5 5 --bounds -1 1 --maximize "
+        "--population 10 --generations 30 --seed 2 --json"
+    )
+    goal = ls.objective("-x^2-y", bounds=[(-5, 5), (-1, 1)], maximize=True)
+    run = ls.Run(ls.SimpleGA(population=10, generations=30), goal, seed=2).advance()
+    assert code == 0
+    assert strict(out) == {
+        "status": "finished", "seed": 2, "generation": 30, "evaluations": 310, "metrics": run.metrics,
+        "best": {"point": run.best.point.tolist(), "value": run.best.value}, "population": run.population.tolist(),
+    }  # fmt: skip
+
+
+def test_data_tells_what_was_understood(shell):
+    found = strict(shell("data trees.csv --target kind --ignore 3 --json")[1])
+    assert found == {
+        "rows": 40,
+        "inputs": ["height"],
+        "targets": ["kind"],
+        "classes": ["a", "b"],
+        "missing": 0,
+        "notes": [],
+    }
+
+
+def test_a_diverged_run_exits_with_1(shell):
+    code, out, err = shell("train mlp --data trees.csv --hidden none --learning-rate 1 --scaling none --json")
+    assert (code, strict(out)["status"]) == (1, "diverged")
+    assert "smaller learning rate" in err
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_every_setting_is_a_flag(shell, monkeypatch, name):
+    monkeypatch.setenv("COLUMNS", "200")
+    code, out, _ = shell(f"{'evolve' if name in SCHEMES else 'train'} {name} --help")
+    assert code == 0
+    assert [field for field in LEARNERS[name].model_fields if "--" + field.replace("_", "-") not in out] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("trian mlp", "trian"),
+        ("train", "perceptron, mlp"),
+        ("train mpl --data xor", "did you mean 'mlp'"),
+        ("train mlp", "--data"),
+        ("train mlp --data absent.csv", "no such file"),
+        ("train mlp --data mons", "did you mean 'moons'"),
+        ("train mlp --data xor --learnig-rate 1", "--learnig-rate"),
+        ("train mlp --data xor --learning-rate nan", "finite number"),
+        ("train mlp --data xor --learning-rate -1", "at least 0"),
+        ("train mlp --data xor --target 1", "apply to a file"),
+        ("train mlp --data trees.csv --target hight", "did you mean 'height'"),
+        ("train mlp --data trees.csv --test trees.csv --test-share 0.2", "not both"),
+        ("evolve simple --objective 2x --bounds 0 1", "2*x"),
+        ("evolve simple --objective x", "needs bounds"),
+        ("evolve simple --objective himmelblau --maximize --minimize", "not both"),
+        ("absent.csv --no-browser", "no such file"),
+        ("--host 0.0.0.0 --no-browser", "loopback"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_2(shell, command, cause):
+    code, out, err = shell(command)
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_taken_port_is_a_message(shell):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        code, _, err = shell(f"--port {taken.getsockname()[1]} --no-browser")
+    assert code == 2
+    assert "choose another" in err
