@@ -1,6 +1,7 @@
 """FANN in double precision (Debian's libfann-dev). Its loops run in C; Python calls it once an epoch."""
 
 import ctypes
+import tempfile
 from ctypes import c_float, c_uint, c_void_p
 from ctypes.util import find_library
 
@@ -16,13 +17,13 @@ def installed():
 class Fann:
     def __init__(self, sizes, inputs, wanted, rate, momentum):
         self.c = c = ctypes.CDLL(find_library("doublefann"))
-        c.fann_create_standard_array.restype = c.fann_create_train_array.restype = c_void_p
+        c.fann_create_standard_array.restype = c.fann_read_train_from_file.restype = c_void_p
         self.net = c_void_p(c.fann_create_standard_array(len(sizes), (c_uint * len(sizes))(*sizes)))
-        x, d = (np.ascontiguousarray(array, np.float64) for array in (inputs, wanted))
-        self.data = c_void_p(
-            c.fann_create_train_array(len(x), sizes[0], c_void_p(x.ctypes.data), sizes[-1], c_void_p(d.ctypes.data))
-        )
-        self.rows = len(x)
+        self.rows = len(inputs)
+        with tempfile.NamedTemporaryFile("w") as file:
+            np.savetxt(file, np.hstack([inputs, wanted]), header=f"{self.rows} {sizes[0]} {sizes[-1]}", comments="")
+            file.flush()
+            self.data = c_void_p(c.fann_read_train_from_file(file.name.encode()))
         c.fann_set_activation_function_hidden(self.net, SIGMOID)
         c.fann_set_activation_function_output(self.net, SIGMOID)
         c.fann_set_training_algorithm(self.net, INCREMENTAL)

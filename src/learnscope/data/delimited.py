@@ -15,7 +15,7 @@ BLANKS = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", BLANKS: "blanks"}
 SAMPLE_LINES = 200
 
-_COMMENT = re.compile(r"#(?!N/A)|%|//")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//")  # #DIV/0! is a spreadsheet's cell
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 
 
 def split_table(text: str) -> Table:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     sample = [line for line in lines[:: len(lines) // SAMPLE_LINES + 1] if _has_content(line)]
     sample = sample or [line for line in lines if _has_content(line)][:SAMPLE_LINES]
     if not sample:

@@ -149,7 +149,8 @@ def _identifies_rows(table: Table, index: int) -> bool:
     heading, cells = table.names[index], table.columns[index]
     if _ROW_NAMES.fullmatch(heading) or (table.named and not heading and not any(map(any, table.columns[:index]))):
         return True
-    return bool(_LIKE_ID.fullmatch(heading)) and len(set(cells)) == len(cells)
+    unnamed_count = table.named and not heading and all(map(str.isdigit, cells))
+    return bool(unnamed_count or _LIKE_ID.fullmatch(heading)) and len(set(cells)) == len(cells)
 
 
 def _column(name: str, cells: Sequence[str], lines: list[int], notes: list[str]) -> Column:
