@@ -7,14 +7,14 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.timing import REPEATS
 
-# Counts, over two seconds, the painted frames that brought a new picture, and the epochs on the readout.
-WATCH = """async () => {
+# Counts the painted frames that brought a new picture, and the epochs on the readout.
+WATCH = """async milliseconds => {
     const epoch = () => Number(document.querySelector('.block-figure p').textContent.replaceAll(',', ''));
     let frames = 0;
     const count = event => { frames += event.detail.includes('picture'); };
     document.body.addEventListener('painted', count);
     const [began, first] = [performance.now(), epoch()];
-    await new Promise(done => setTimeout(done, 2000));
+    await new Promise(done => setTimeout(done, milliseconds));
     document.body.removeEventListener('painted', count);
     const seconds = (performance.now() - began) / 1000;
     return [frames / seconds, (epoch() - first) / seconds];
@@ -23,7 +23,7 @@ WATCH = """async () => {
 
 def watch(lab):
     """The median frames and epochs a second."""
-    return [median(column) for column in zip(*(lab.page.evaluate(WATCH) for _ in range(REPEATS)), strict=True)]
+    return [median(column) for column in zip(*(lab.page.evaluate(WATCH, 2000) for _ in range(REPEATS)), strict=True)]
 
 
 def rows():

@@ -92,7 +92,9 @@ class Lab:
     def more(self, title):
         self.page.locator("button[aria-haspopup=menu]").click()
         self.page.locator(".q-menu").get_by_text(title, exact=True).click()
-        expect(self.button(f"{title} ▾")).to_be_visible()
+        expect(
+            self.button(f"{title} ▾").or_(self.button(title).and_(self.page.locator("[aria-pressed=true]")))
+        ).to_be_visible()
 
     def load(self, path):
         with self.page.expect_file_chooser() as chooser:

@@ -10,7 +10,9 @@ def small_run(name, seed=3):
     """A run of any learner whose rounds are short, and of an odd length."""
     if name in SCHEMES:
         return ls.Run(LEARNERS[name](population=21), ls.objective("himmelblau"), seed=seed)
-    return ls.Run(LEARNERS[name](), ls.dataset("moons", size=29), seed=seed, test_share=0.2)
+    return ls.Run(
+        LEARNERS[name](epochs=20 if name == "rbf" else 6), ls.dataset("moons", size=29), seed=seed, test_share=0.2
+    )
 
 
 def fingerprint(run):

@@ -11,13 +11,38 @@ if TYPE_CHECKING:
     from learnscope.evolution.objectives import objective
     from learnscope.evolution.simple import SimpleGA
     from learnscope.lab.run import Run
+    from learnscope.networks.kohonen import Kohonen
+    from learnscope.networks.lvq import LVQ
     from learnscope.networks.mlp import MLP
     from learnscope.networks.perceptron import Perceptron
+    from learnscope.networks.polygons import polygon_network
+    from learnscope.networks.rbf import RBF
+    from learnscope.networks.som import SOM
 
-__all__ = ["MLP", "Dataset", "InputError", "Perceptron", "Run", "SimpleGA", "dataset", "objective", "read_data"]
+__all__ = [
+    "LVQ",
+    "MLP",
+    "RBF",
+    "SOM",
+    "Dataset",
+    "InputError",
+    "Kohonen",
+    "Perceptron",
+    "Run",
+    "SimpleGA",
+    "dataset",
+    "objective",
+    "polygon_network",
+    "read_data",
+]
 
 # Names load on first use, so that `learnscope --help` does not wait for Numba.
 _HOMES = {
+    "polygon_network": "networks.polygons",
+    "LVQ": "networks.lvq",
+    "SOM": "networks.som",
+    "Kohonen": "networks.kohonen",
+    "RBF": "networks.rbf",
     "Dataset": "data.dataset",
     "InputError": "core.errors",
     "MLP": "networks.mlp",

@@ -44,7 +44,7 @@ def test_play_bends_the_boundary_around_the_moons(lab):
 def test_the_perceptrons_boundary_stays_straight(lab):
     lab.more("Separable")
     lab.press("Perceptron", "Weight vector", "Play")
-    lab.sees("Converged after")
+    lab.sees("Converged: no mistake")
     lab.sees("linearly separable, with a margin")
     assert share_on_own_shade(lab.pixels()) > 0.95
     assert bend(lab.pixels()) < 2
@@ -68,7 +68,7 @@ def test_steps_match_python_and_restart_returns_to_the_same_start(lab):
     lab.until(lambda: np.array_equal(lab.pixels(), start))
     lab.press("New weights")
     lab.until(lambda: (lab.pixels() != start).mean() > 0.1)
-    lab.press("Undo new run")
+    lab.press("Previous run")
     lab.until(lambda: lab.readout("Epoch") == 1)
 
 
@@ -76,7 +76,7 @@ def test_a_setting_changes_in_mid_run_and_a_bad_one_gets_a_sentence(lab):
     lab.page.keyboard.press("Space")
     lab.until(lambda: lab.readout("Epoch") >= 5)
     lab.type("Momentum", "2")
-    lab.sees("momentum must be a finite number, at least 0 and below 1, not '2'.")
+    lab.sees("Momentum must be a finite number, at least 0 and below 1, not '2'.")
     lab.type("Hidden layers", "5000 5000")
     lab.sees("the limit is 2,000,000")
     lab.type("Learning rate", "0")

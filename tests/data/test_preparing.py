@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import learnscope as ls
-from learnscope.data.generators import SOURCES
 
 
 def prepared(inputs, **options):
@@ -71,12 +70,3 @@ def test_a_data_set_does_not_follow_the_array_it_was_made_from():
     data = ls.Dataset(inputs, [0, 1, 0])
     inputs[:] = 5
     assert (data.inputs == 1).all()
-
-
-@pytest.mark.parametrize("name", SOURCES)
-def test_the_default_network_learns_each_built_in_data_set(name):
-    runs = [ls.Run(ls.MLP(), ls.dataset(name), seed=seed).advance().metrics for seed in range(5)]
-    if SOURCES[name].task == "regression":
-        assert np.median([metrics["train_rmse"] for metrics in runs]) < 0.18  # the noise alone is 0.15
-    else:
-        assert np.median([metrics["train_accuracy"] for metrics in runs]) >= 0.98

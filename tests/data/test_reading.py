@@ -53,7 +53,7 @@ def test_a_table_reads_the_same_however_it_is_saved(read, separator, header, com
         "ID,a,b,c\n7,1.5,2,x\n9,3,4,y\n",
         "a,b,c,\n1.5,2,x\0,1\n3,4,y,2\n",
         "a,tree_id,b,c\n1.5,7,2,x\n3,9,4,y\n",
-        "a,b,c\ncm,cm,\n1.5,2,x\n3,4,y\n",
+        "a,b,c\ncm,kg,-\n1.5,2,x\n3,4,y\n",
         "# a,b,c\n1.5,2,x\n3,4,y\n",
         "sep=;\na;b;c\n1,5;2;x\n3;4;y\n",
         "a,b,c\n1.5,2,x\n8,8,?\n3,4,y\n",
@@ -106,9 +106,35 @@ def test_text_inputs_become_one_hot_and_missing_cells_are_counted(read):
     np.testing.assert_array_equal(data.inputs, [[0, 1, 30], [1, 0, np.nan], [np.nan, np.nan, 50]])
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("400,410,420,class", "0.{},0.5,0.7,{}"),
+        ("0,1,label", "{},7,k{}"),
+        ("0,1,2,3", "0.{},0.5,0.7,{}"),
+        ("% fat,weight,kind", "{},7,{}"),
+    ],
+)
+def test_headers_that_look_like_data_or_comments(read, header, row):
+    data = read("\n".join([header, *(row.format(i, i % 2) for i in range(12))]))
+    assert (len(data), [*data.columns, *data.target_names]) == (12, header.split(","))
+
+
+def test_a_name_may_begin_like_a_comment_and_a_class_like_a_missing_cell(read):
+    data = read("name,mass,kind\n#1,23,Na\ntwo,39,K\n# a remark\nthree,NA,Na\n")
+    assert (data.targets.tolist(), data.missing) == (["Na", "K", "Na"], 1)
+    assert "Skipped 1 comment line among the rows, the first on line 4." in data.notes
+
+
+def test_a_fann_file_declares_its_targets(read):
+    data = read("3 2 2\n0 0.5\n1 -1\n\n1 1\n0.25 2\n2 2\n3 4\n")
+    assert (data.inputs.tolist(), data.targets.tolist()) == ([[0, 0.5], [1, 1], [2, 2]], [[1, -1], [0.25, 2], [3, 4]])
+    assert len(read("2 3 3\n1 2 0\n4 5 1\n")) == 3
+
+
 def test_a_table_of_words_alone(read):
     rows = "sunny,hot,no\nrainy,hot,yes\nsunny,mild,yes\n"
-    assert len(read(rows)) == len(read("sky,air,play\n" + rows)) == 3
+    assert len(read(rows)) == len(read("sunny,air,play\n" + rows)) == 3
 
 
 @pytest.mark.parametrize(
@@ -121,13 +147,16 @@ def test_a_table_of_words_alone(read):
         ("1,2\n3,4,x\n5,6,y\n7,8,y\n", "Line 1 has 2 cells"),
         ("a,b,c\n1,2,x\n\n3,4o,y\n5,6,y\n", "line 4, '4o' in 'b' is not a plain number"),
         ("1,2,x\n#DIV/0!,4,y\n5,6,y\n", "line 2, '#DIV/0!'"),
+        ("a,b,c\n" + "1,2,x\n" * 5 + '3,4,"y\n' + "1,2,x\n" * 5, "line 7, a quotation mark is never closed"),
+        ("Dear reader\nhello\nagain\nfriend\n", "single column of text"),
         ("1,2o,x\n3,4,y\n5,6,y\n", "line 1, '2o'"),
         ("a,b,c\n1,2,x\n3,1_0,y\n5,6,y\n", "line 3, '1_0'"),
         ("a,b,c\n1,2,x\n3,inf,y\n", "line 3, 'b' is inf"),
         ('a,b,c\n"1,234",2.5,x\n3,4,y\n', "line 2, the mark in '1,234' may be decimal or may group thousands"),
         ("a;b;c\n1.234;2,5;x\n3;4;y\n", "line 2, the mark in '1.234'"),
         ("a,b\n" + "".join(f"{i}.5 kg,x\n" for i in range(20)), "line 2, '0.5 kg' in 'a' is not a plain number"),
-        ("1\n2\n3\n", "at least one input"),
+        ("id\n1\n2\n", "at least one input"),
+        ("3 2 1\n0 0\n1\n0 1\n0\n", "announces 3 samples, but holds 2"),
         ("".join(f"{i},name{i}\n" for i in range(101)), "101 classes, and the limit is 100"),
         ("".join(f"name{i},1\n" for i in range(5000)), "limit is 20,000,000"),
     ],
@@ -151,7 +180,7 @@ def test_any_text_is_a_table_or_a_clear_error(read, text):
         data = read(text)
     except ls.InputError:
         return
-    assert len(data.targets) == len(data.inputs) > 0
+    assert len(data.inputs if data.task is None else data.targets) == len(data) > 0
 
 
 def test_a_test_file_is_matched_by_names(read, tmp_path):

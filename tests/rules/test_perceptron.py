@@ -100,11 +100,13 @@ def test_the_line_is_given_in_the_datas_own_units():
 def test_separability_of_iris():
     x, labels = load_iris(return_X_y=True)
     widest = SVC(kernel="linear", C=1e8, tol=1e-8).fit(x, labels == 0)
-    assert separability(x, labels == 0) == (True, pytest.approx(1 / np.linalg.norm(widest.coef_), rel=1e-4))
-    assert separability(x[50:], labels[50:]) == (False, None)
-    assert separability(x, labels) == (False, None)
+    assert separability(x, labels == 0)[:2] == (True, pytest.approx(1 / np.linalg.norm(widest.coef_), rel=1e-4))
+    assert separability(x[50:], labels[50:]) == (False, None, None)
+    assert separability(x, labels) == (False, None, None)
 
 
 def test_separability_of_truth_tables_and_blobs():
-    found = {name: separability(ls.dataset(name).inputs, ls.dataset(name).labels) for name in ("and", "xor", "blobs")}
+    found = {
+        name: separability(ls.dataset(name).inputs, ls.dataset(name).labels)[:2] for name in ("and", "xor", "blobs")
+    }
     assert found == {"and": (True, pytest.approx(2**0.5 / 4)), "xor": (False, None), "blobs": (True, None)}

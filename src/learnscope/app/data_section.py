@@ -8,17 +8,19 @@ from nicegui import events, ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import Form, control
-from learnscope.app.setups import Generated, LoadedFile, Setup
+from learnscope.app.setups import Generated, LoadedFile
 from learnscope.app.widgets import button, gallery
 from learnscope.core import limits
+from learnscope.core.capabilities import Predicts
 from learnscope.core.errors import InputError
 from learnscope.core.settings import About
 from learnscope.data.dataset import TASKS
 from learnscope.data.generators import SOURCES, Recipe
 from learnscope.data.reading import column_names, parse_table
-from learnscope.views.thumbnails import FEATURED_DATA
+from learnscope.views.thumbnails import FEATURED_DATA, FEATURED_SHAPES
 
-MOST_TARGET_CHOICES = 200
+MOST_COLUMN_CHOICES = 200
+MOST_NOTES = 6
 
 
 class DataSection:
@@ -26,6 +28,7 @@ class DataSection:
 
     def __init__(self, desk: Desk):
         self.desk, self.bench = desk, desk.bench
+        self._refused: LoadedFile | None = None  # a table that could not be used as it was first understood
         self._recipe = Form(desk, self._read_recipe, self._write_recipe)
         self._preparation = Form(desk, lambda: self.bench.run.problem.options, self._write_option)
 
@@ -33,10 +36,17 @@ class DataSection:
     def _source(self) -> Any:
         return self.bench.setup.source
 
+    @property
+    def _file(self) -> LoadedFile | None:
+        return self._refused or (self._source if isinstance(self._source, LoadedFile) else None)
+
+    def _featured(self) -> tuple[str, ...]:
+        return FEATURED_DATA if isinstance(self.bench.run.learner, Predicts) else FEATURED_SHAPES
+
     def build(self) -> None:
         titles = {name: source.title for name, source in SOURCES.items()}
-        gallery(self.desk, titles, FEATURED_DATA, self._generate, self._generated_name, self._load_button)
-        self.desk.rebuild(lambda: id(getattr(self._source, "table", None)), self._describe_file)
+        gallery(self.desk, titles, self._featured, self._generate, self._generated_name, self._load_button)
+        self.desk.rebuild(lambda: id(self._file and self._file.table), self._describe_file)
         self._recipe.add("Data", self._has_recipe)
         self._preparation.add("Data")
 
@@ -54,25 +64,32 @@ class DataSection:
         return self._source.recipe if isinstance(self._source, Generated) else Recipe()
 
     async def _generate(self, name: str) -> None:
-        await self.bench.start(lambda setup: setup.with_data(Generated(name, self._read_recipe())))
+        await self._use(Generated(name, self._read_recipe()))
 
     async def _write_recipe(self, name: str, value: Any) -> None:
-        await self._revise_source(recipe=self._read_recipe().changed(**{name: value}))
+        await self._use(replace(self._source, recipe=self._read_recipe().changed(**{name: value})))
 
     async def _write_option(self, name: str, value: Any) -> None:
         await self.bench.start(lambda setup: replace(setup, options=setup.options | {name: value}))
 
-    async def _revise_source(self, **changes: Any) -> None:
-        def revise(setup: Setup) -> Setup:
-            return setup.with_data(replace(self._source, **changes))
+    async def _revise_file(self, **changes: Any) -> None:
+        assert self._file is not None
+        await self._use(replace(self._file, **changes))
 
-        await self.bench.start(revise)
+    async def _use(self, source: Generated | LoadedFile) -> None:
+        self._refused = None
+        try:
+            await self.bench.switch(lambda setup: setup.with_data(source))
+        except InputError:
+            if isinstance(source, LoadedFile) and source.table is not getattr(self._source, "table", None):
+                self._refused = source
+            raise
 
     def _load_button(self, error: ui.label) -> None:
         async def load(event: events.UploadEventArguments) -> None:
             upload.reset()
             table = await asyncio.to_thread(parse_table, await event.file.read())
-            await self.bench.start(lambda setup: setup.with_data(LoadedFile(event.file.name, table)))
+            await self._use(LoadedFile(event.file.name, table))
 
         async def refuse() -> None:
             raise InputError(f"The file is too large: the limit is {limits.FILE_BYTES:,} bytes.")
@@ -85,31 +102,43 @@ class DataSection:
         opener.on("click", js_handler=f"() => getHtmlElement({upload.id}).querySelector('input').click()")
 
     def _describe_file(self) -> None:
-        if not isinstance(self._source, LoadedFile):
+        if (file := self._file) is None:
             return
-        names = column_names(self._source.table)
+        names = column_names(file.table)
+        offered = {
+            number: name for number, name in enumerate(names, 1) if number < MOST_COLUMN_CHOICES or number == len(names)
+        }
         summary = ui.label().classes("remark")
 
         def describe() -> None:
-            data = self._source.subject
-            summary.text = "\n".join([f"{data.name}: {data.summary}.", *data.notes[:6]])
+            problem = self.bench.run.problem
+            scaling = [f"The network sees them scaled ({problem.options.scaling})."] if problem.scaled else []
+            notes = list(problem.train.notes)
+            notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES} more notes."] * (len(notes) > MOST_NOTES)
+            lines = [f"{file.name}: {self._source.subject.summary}.", *scaling, *notes]
+            summary.text = f"{file.name} is not loaded yet; choose its columns." if self._refused else "\n".join(lines)
 
-        def target() -> int:
-            return names.index(self._source.subject.target_names[0]) + 1
+        def target() -> int | None:
+            if self._refused or not (targets := self._source.subject.target_names):
+                return self._refused.target if self._refused else None
+            return names.index(targets[0]) + 1
 
         self.desk.follow(summary, describe)
-        offered = {*range(1, MOST_TARGET_CHOICES), target(), len(names)}
-        control(
-            self.desk,
-            About("Target", "The column that the network learns to answer."),
-            target,
-            lambda number: self._revise_source(target=number, task=None),
-            choices={number: name for number, name in enumerate(names, 1) if number in offered},
-        )
+        about = About("Target", "The column that the network learns to answer.")
+        control(self.desk, about, target, lambda number: self._revise_file(target=number, task=None), choices=offered)
         control(
             self.desk,
             About("Task", "Whether the target's values are classes or quantities."),
-            lambda: self._source.subject.task,
-            lambda task: self._revise_source(task=task),
+            lambda: self._refused.task if self._refused else self._source.subject.task,
+            lambda task: self._revise_file(task=task),
             choices={task: task.capitalize() for task in TASKS},
+        )
+        about = About("Ignore", "Columns that are left out.")
+        control(
+            self.desk,
+            about,
+            lambda: (self._file or file).ignore,
+            lambda ignore: self._revise_file(ignore=ignore),
+            choices=offered,
+            many=True,
         )

@@ -1,11 +1,12 @@
 """What the parts of a bench's page share: the bench, and keeping every control true to it."""
 
 from collections.abc import Awaitable, Callable
+from time import monotonic
 from typing import Any
 
 from nicegui import ui
 
-from learnscope.app.workspace import Bench
+from learnscope.app.bench import Bench
 from learnscope.core.errors import InputError
 
 
@@ -16,6 +17,7 @@ class Desk:
         self._followers: list[tuple[ui.element, Callable[[], Any]]] = []
         self._complaint: ui.label | None = None
         self._under_way = 0
+        self._synced_at, self._was_playing = 0.0, False
 
     def follow(self, owner: ui.element, update: Callable[[], Any]) -> None:
         """Call `update` now and after every action, for as long as its owner is on the page."""
@@ -35,16 +37,27 @@ class Desk:
 
         self.follow(box, update)
 
+    def keep_up(self) -> None:
+        """Follow what the run and the pointer do by themselves. While the run plays, now and then is enough."""
+        if not self._under_way and (
+            not self.bench.player.playing or monotonic() > self._synced_at + 0.5 or not self._was_playing
+        ):
+            self.sync()
+
     def sync(self) -> None:
+        self._synced_at, self._was_playing = monotonic(), self.bench.player.playing
         for owner, update in list(self._followers):
             if not owner.is_deleted:
                 update()
         self._followers = [follower for follower in self._followers if not follower[0].is_deleted]
 
-    async def attempt(self, action: Awaitable[Any], complaint: ui.label | None = None) -> None:
-        """Do something to the bench. Bad input becomes a sentence in `complaint`, next to its cause."""
+    def forgive(self) -> None:
         if self._complaint is not None and not self._complaint.is_deleted:
             self._complaint.text = ""
+
+    async def attempt(self, action: Awaitable[Any], complaint: ui.label | None = None) -> None:
+        """Do something to the bench. Bad input becomes a sentence in `complaint`, next to its cause."""
+        self.forgive()
         self._under_way += 1
         try:
             await action

@@ -7,9 +7,11 @@ from time import monotonic
 
 from fastapi import WebSocket, WebSocketDisconnect
 
+from learnscope.app.bench import Bench
 from learnscope.app.player import Snapshot
+from learnscope.app.pointer import Pointer
 from learnscope.app.workspace import Workspace
-from learnscope.core.scene import Panel
+from learnscope.core.scene import Panel, Scene
 from learnscope.stage.frames import FrameWriter
 from learnscope.views.look import Look
 from learnscope.views.panels import PANELS
@@ -23,7 +25,7 @@ async def feed_frames(socket: WebSocket, token: str) -> None:
         return
     await socket.accept()
     workspace.viewers += 1
-    workspace.changed.set()
+    workspace.note_change()
     try:
         await Feed(socket, workspace).serve()
     finally:
@@ -36,7 +38,7 @@ async def feed_frames(socket: WebSocket, token: str) -> None:
 class Feed:
     def __init__(self, socket: WebSocket, workspace: Workspace):
         self._socket, self._workspace = socket, workspace
-        self._writer = FrameWriter()
+        self._writer, self._pointer = FrameWriter(), Pointer()
         self._page_is_ready = asyncio.Event()
         self._sizes: dict[str, list[float]] = {}
         self._sent_at: dict[str, float] = {}
@@ -51,29 +53,44 @@ class Feed:
                     task.cancel()
 
     async def _listen(self) -> None:
+        workspace = self._workspace
         while True:
             message = await self._socket.receive_json()
-            if message["sizes"] != self._sizes:
+            if "gesture" in message and workspace.shown:
+                await self._pointer.handle(message["gesture"], workspace.shown)
+                workspace.wake.set()
+            if message.get("sizes", self._sizes) != self._sizes:
                 self._sizes = message["sizes"]
-                self._workspace.changed.set()
-            if message["ready"]:
+                workspace.note_change()
+            if message.get("ready"):
                 self._page_is_ready.set()
 
     async def _send(self) -> None:
         workspace = self._workspace
         while True:
             await self._page_is_ready.wait()
-            await workspace.changed.wait()
-            workspace.changed.clear()
+            await workspace.wake.wait()
+            workspace.wake.clear()
             if bench := workspace.shown:
                 self._page_is_ready.clear()
-                snapshot, look = await bench.player.do(lambda: (bench.player.snapshot(), bench.look))
-                await self._socket.send_bytes(await asyncio.to_thread(self._frame, snapshot, look))
+                await self._socket.send_bytes(await self._next_frame(bench))
                 workspace.on_frame()
 
-    def _frame(self, snapshot: Snapshot, look: Look) -> bytes:
+    async def _next_frame(self, bench: Bench) -> bytes:
+        """If only the pointer has moved, only its tip is new."""
+        changed, self._workspace.changed = self._workspace.changed, False
+        seen = await bench.player.do(lambda: (bench.player.snapshot(), bench.look)) if changed else None
+
+        def write() -> bytes:
+            panels = self._panels(*seen) if seen else {}
+            return self._writer.frame(panels | {"tip": self._pointer.tip(bench)})
+
+        return await asyncio.to_thread(write)
+
+    def _panels(self, snapshot: Snapshot, look: Look) -> dict[str, Panel]:
         moment, now = snapshot.moment, monotonic()
-        look = replace(look, still=not snapshot.playing, step=snapshot.last_step, speed=snapshot.steps_per_second)
+        still = not snapshot.playing and not self._pointer.is_dragging
+        look = replace(look, still=still, step=snapshot.last_step, speed=snapshot.steps_per_second, past=snapshot.past)
         panels: dict[str, Panel] = {}
         for name, (width, height) in self._sizes.items():
             kind, age = PANELS.get(name), now - self._sent_at.get(name, 0)
@@ -82,4 +99,5 @@ class Feed:
             elif kind and kind.applies(moment) and (look.still or look.step or age >= kind.interval):
                 panels[name] = kind.show(moment, replace(look, width=width, height=height))
         self._sent_at |= dict.fromkeys(panels, now)
-        return self._writer.frame(panels)
+        self._pointer.show({name: panel for name, panel in panels.items() if isinstance(panel, Scene)})
+        return panels

@@ -1,5 +1,6 @@
 """Controls, derived from the declarations of settings."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from nicegui import ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.widgets import box, complaint, set_attribute
+from learnscope.core.errors import InputError
 from learnscope.core.numbers import typeset
 from learnscope.core.settings import About, Declaration, Settings
 
@@ -15,7 +17,8 @@ Write = Callable[[Any], Awaitable[Any]]
 Submit = Callable[[Any], Awaitable[None]]
 Show = Callable[[Any], object]
 
-_CAPTIONS = {"relu": "ReLU"}
+_CAPTIONS = {"relu": "ReLU", "desieno": "DeSieno", "center": "One place", "least-squares": "Least squares"}
+_CAPTIONS |= {name: name.upper() for name in ("pca", "ols", "lvq1", "olvq1", "lvq2.1", "lvq3")}
 
 
 @dataclass(frozen=True)
@@ -28,20 +31,28 @@ class Form:
 
     def add(self, group: str, applies: Callable[[], bool] = lambda: True) -> None:
         """The controls under one heading; those without a heading if `group` is empty."""
-        # Sliders stand together, above the fields.
-        for declaration in sorted(self.read().declarations(), key=lambda d: bool(group) and not d.about.stops):
+        # The base classes declare the plan first, but the rates matter more.
+        for declaration in sorted(self.read().declarations(), key=lambda d: group == "Learning" and not d.about.stops):
             if declaration.about.group == group and len(declaration.choices) != 1:
                 self._add_one(declaration, applies)
 
     def _add_one(self, declaration: Declaration, applies: Callable[[], bool]) -> None:
         name, about = declaration.name, declaration.about
+
+        async def write(value: Any) -> None:
+            try:
+                await self.write(name, value)
+            except InputError as error:
+                raise InputError(re.sub(f"^{name}", about.label, str(error))) from None
+
         control(
             self.desk,
             about,
             read=lambda: getattr(self.read(), name),
-            write=lambda value: self.write(name, value),
+            write=write,
             shown=lambda: applies() and bool(about.shown(self.read())),
             choices={choice: _caption(choice) for choice in declaration.choices},
+            many=declaration.many,
         )
 
 
@@ -57,19 +68,22 @@ def control(
     shown: Callable[[], bool] = lambda: True,
     choices: dict[Any, str] | None = None,
     wide: bool = False,
+    many: bool = False,
 ) -> None:
     """A labelled control of the kind that suits the value, with room for an error beneath it."""
 
     async def submit(value: Any) -> None:
         if value != read():
             await desk.attempt(write(value), error)
+        elif wide:
+            desk.forgive()
 
     with box("control wide" if wide else "control") as row:
         if not wide:
             with ui.label(f"{about.label} {about.symbol}"):
                 ui.tooltip(about.help).props('anchor="center right" self="center left" delay=300')
         if choices:
-            show = _menu(about, submit, choices, read())
+            show = _menu(about, submit, choices, read(), many)
         elif isinstance(read(), bool):
             show = _switch(about, submit, read())
         else:
@@ -78,7 +92,7 @@ def control(
 
     def update() -> None:
         row.visible = shown()
-        if not (error.text and wide):  # a long formula with a slip in it stays, to be mended
+        if row.visible and not (error.text and wide):  # a long formula with a slip in it stays, to be mended
             show(read())
 
     desk.follow(row, update)
@@ -89,13 +103,23 @@ def _described(element: ui.element, about: About) -> None:
     set_attribute(element, "aria-description", about.help)
 
 
-def _menu(about: About, submit: Submit, choices: dict[Any, str], value: Any) -> Show:
-    many = isinstance(value, tuple)
-    menu = ui.select(choices, multiple=many, value=list(value) if many else value)
+def _menu(about: About, submit: Submit, choices: dict[Any, str], value: Any, many: bool) -> Show:
+    values = list(choices)  # the page knows them by their positions
+
+    def positions(value: Any) -> Any:
+        return [values.index(one) for one in value] if many else values.index(value) if value in values else None
+
+    def choose(event: Any) -> Awaitable[None] | None:
+        return (
+            None
+            if event.value is None
+            else submit(tuple(values[k] for k in event.value) if many else values[event.value])
+        )
+
+    menu = ui.select(dict(enumerate(choices.values())), multiple=many, value=positions(value), on_change=choose)
     menu.props("dense outlined options-dense transition-duration=0")
-    menu.on_value_change(lambda event: submit(tuple(event.value) if many else event.value))
     _described(menu, about)
-    return lambda value: menu.set_value(list(value) if many else value)
+    return lambda value: menu.set_value(positions(value))
 
 
 def _switch(about: About, submit: Submit, value: bool) -> Show:
@@ -129,18 +153,29 @@ def _slider(about: About, submit: Submit) -> Show:
     with box("slider"):
         slider = stop_slider(len(about.stops), f"{about.label} slider")
         show_text = _field(about, submit, "borderless")
-    if about.live:
-        slider.on("update:model-value", lambda event: submit(about.stops[event.args]), throttle=0.05)
-    else:
-        slider.on(
-            "update:model-value", lambda event: show_text(about.stops[event.args]), throttle=0.05, trailing_events=False
-        )
-    slider.on("change", lambda event: submit(about.stops[event.args]))
+    held = False
+
+    async def slide(event: Any) -> None:
+        """A setting that needs a new run waits for the release."""
+        nonlocal held
+        held = True
+        if about.live:
+            await submit(about.stops[event.args])
+        else:
+            show_text(about.stops[event.args])
+
+    async def release(event: Any) -> None:
+        nonlocal held
+        held = False
+        await submit(about.stops[event.args])
 
     def show(value: float) -> None:
-        slider.value = min(range(len(about.stops)), key=lambda i: abs(about.stops[i] - value))
-        show_text(value)
+        if not held:
+            slider.value = min(range(len(about.stops)), key=lambda i: abs(about.stops[i] - value))
+        if not held or about.live:
+            show_text(value)
 
+    slider.on("update:model-value", slide).on("change", release)
     return show
 
 

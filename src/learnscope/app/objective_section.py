@@ -3,15 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from nicegui import ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import as_text, control
 from learnscope.app.setups import Posed
 from learnscope.app.widgets import choice, gallery
-from learnscope.core.errors import InputError, quoted
 from learnscope.core.formula import Formula
+from learnscope.core.numbers import typed_number
 from learnscope.core.settings import About
 from learnscope.evolution.objectives import BUILT_IN, Objective
 from learnscope.views.thumbnails import FEATURED_OBJECTIVES
@@ -22,6 +21,7 @@ class ObjectiveSection:
 
     def __init__(self, desk: Desk):
         self.desk, self.bench = desk, desk.bench
+        self._waiting_formula = ""  # one that is sound, but not within the present bounds
 
     @property
     def _objective(self) -> Objective:
@@ -30,7 +30,9 @@ class ObjectiveSection:
 
     def build(self) -> None:
         titles = {name: known.title for name, known in BUILT_IN.items()}
-        gallery(self.desk, titles, FEATURED_OBJECTIVES, self._choose, lambda: self._objective.name, self._directions)
+        gallery(
+            self.desk, titles, lambda: FEATURED_OBJECTIVES, self._choose, lambda: self._objective.name, self._directions
+        )
         control(
             self.desk,
             About("Formula", "In x, y, z or x1, x2, ..."),
@@ -69,6 +71,7 @@ class ObjectiveSection:
         add("Max", True)
 
     async def _choose(self, name: str) -> None:
+        self._waiting_formula = ""
         await self.bench.start(lambda setup: replace(setup, source=Posed(name)))
 
     async def _revise(self, **changes: Any) -> None:
@@ -81,24 +84,25 @@ class ObjectiveSection:
     def _bounds_text(self) -> str:
         return "; ".join(map(as_text, self._pairs()))
 
-    async def _type_formula(self, text: str) -> None:
+    async def _type_formula(self, text: str, pairs: Any = None) -> None:
         """The bounds and the direction stay as they were."""
         if text.strip().lower() in BUILT_IN:
             await self._choose(text)
             return
-        formula, pairs = Formula(text), self._pairs()
+        self._waiting_formula = ""
+        formula, pairs, self._waiting_formula = Formula(text), pairs or self._pairs(), text
         dimensions = max(formula.dimensions, self._objective.dimensions) if formula.runs_over_variables else None
         bounds = pairs if len(pairs) == (dimensions or formula.dimensions) else pairs[:1]
         await self._revise(text=text, bounds=bounds, dimensions=dimensions, maximize=self._objective.maximize)
+        self._waiting_formula = ""
 
     async def _type_bounds(self, text: str) -> None:
-        parts = [part.replace("−", "-").replace(", ", " ").split() for part in text.split(";") if part.strip()]
-        words = [part[0].split(",") if len(part) == 1 else [word.replace(",", ".") for word in part] for part in parts]
-        try:
-            bounds = np.array(words, dtype=np.float64).tolist()
-        except ValueError:
-            raise InputError(f"Bounds are two numbers, such as -5, 5; {quoted(text)} is not that.") from None
-        await self._revise(bounds=bounds)
+        parts = [part.replace(", ", " ").split() for part in text.split(";") if part.strip()]
+        bounds = [list(map(typed_number, part[0].split(",") if len(part) == 1 else part)) for part in parts]
+        if self._waiting_formula:
+            await self._type_formula(self._waiting_formula, bounds)
+        else:
+            await self._revise(bounds=bounds)
 
     async def _type_dimensions(self, text: str) -> None:
         await self._revise(dimensions=int(text) if text.strip().isdecimal() else text, bounds=self._pairs()[:1])

@@ -7,6 +7,7 @@ from nicegui import html, ui
 
 from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
+from learnscope.app.editor import Editor
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.settings_column import settings_column
 from learnscope.app.stage_column import stage_column
@@ -14,7 +15,7 @@ from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.app.workspace import Workspace, Workspaces
 from learnscope.core.learner import Learner
 from learnscope.lab.learners import NETWORKS, SCHEMES
-from learnscope.views.panels import PANELS
+from learnscope.views.panels import PANELS, PanelKind
 
 
 class Layout(NamedTuple):
@@ -33,7 +34,11 @@ LAYOUTS = {
         NETWORKS,
         ("Network", "Learning"),
         "New weights",
-        {"Inside": ("line", "diagram", "step"), "Weights": ("weights",), "Statistics": ("statistics",)},
+        {
+            "Inside": ("line", "diagram", "editor", "step", "labels"),
+            "Weights": ("editor", "weights"),
+            "Statistics": ("statistics",),
+        },
     ),
     "evolution": Layout(
         "/evolution",
@@ -41,7 +46,7 @@ LAYOUTS = {
         SCHEMES,
         ("Algorithm", "Operators"),
         "New start",
-        {"Inside": ("step", "optima"), "Population": ("population",), "Statistics": ("statistics",)},
+        {"Inside": ("step", "held"), "Population": ("population",), "Statistics": ("statistics",)},
     ),
 }
 
@@ -50,29 +55,33 @@ def add_pages(workspaces: Workspaces) -> None:
     async def page() -> None:
         for sheet in ("lab", "controls", "panels"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
-        links = _header()
+        dark = ui.dark_mode(None)
+        links, tools = _header(dark)
         client = ui.context.client
         await client.connected(timeout=60)  # only then is it known which tab this is
         workspace = workspaces.of_tab(str(client.tab_id))
-        ui.sub_pages({layout.path: partial(_bench, workspace, name, links) for name, layout in LAYOUTS.items()})
+        dark.value = workspace.dark
+        dark.on_value_change(lambda event: setattr(workspace, "dark", event.value))
+        ui.sub_pages({layout.path: partial(_bench, workspace, name, links, tools) for name, layout in LAYOUTS.items()})
         ui.run_javascript(f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))")
 
     for layout in LAYOUTS.values():
         ui.page(layout.path, response_timeout=30)(page)
 
 
-def _header() -> dict[str, ui.link]:
-    dark = ui.dark_mode(None)
+def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
+    """Returns the links to the benches, and a place for the present bench's tools."""
     with box("top", "header"):
         html.h1("learnscope")
         with box("tabs", "nav"):
             links = {name: ui.link(name.capitalize(), layout.path) for name, layout in LAYOUTS.items()}
-        theme = button("Light or dark", classes="plain push")
+        tools = box("push")
+        theme = button("Light or dark", classes="plain")
         theme.on("click", lambda event: dark.set_value(event.args), js_handler="() => emit(!Quasar.Dark.isActive)")
-    return links
+    return links, tools
 
 
-async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link]) -> None:
+async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], tools: ui.element) -> None:
     layout = LAYOUTS[name]
     for other, link in links.items():
         set_attribute(link, "aria-current", "page" if other == name else "false")
@@ -81,11 +90,16 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link]) -> 
     waiting.classes("preparing")
     desk = Desk(await workspace.show(name))
     waiting.delete()
+    with tools.clear():
+        back = button(
+            "Previous run", lambda: desk.attempt(desk.bench.bring_back()), help="Bring back a run that was replaced"
+        )
+        desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)
-        follow_run = stage_column(desk, layout.reroll)
+        stage_column(desk, layout.reroll)
         _inside_column(desk, layout.tabs)
-    workspace.on_frame = lambda: None if whole.is_deleted else follow_run()
+    workspace.on_frame = lambda: None if whole.is_deleted else desk.keep_up()
 
 
 def _inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
@@ -99,9 +113,17 @@ def _inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
     def shown_panels() -> list[str]:
         for title, element in buttons.items():
             set_attribute(element, "aria-pressed", title == chosen)
-        return [name for name in tabs[chosen] if isinstance(desk.bench.run.learner, PANELS[name].needs)]
+        return [name for name in tabs[chosen] if name == "editor" or is_on(PANELS[name], name)]
+
+    def is_on(kind: PanelKind, name: str) -> bool:
+        views = desk.bench.look.views
+        return kind.applies(desk.bench.moment) and (not kind.title or (name in views and "off" not in views))
+
+    def build() -> None:
+        for name in shown_panels():
+            Editor(desk, offers_tables=chosen == "Weights") if name == "editor" else panel(name)
 
     with box("side", "aside").props('aria-label="Inside" tabindex=0'):
         with box("tabs"):
             buttons = {title: button(title, partial(choose, title), classes="") for title in tabs}
-        desk.rebuild(shown_panels, lambda: [panel(name) for name in shown_panels()])
+        desk.rebuild(shown_panels, build)

@@ -16,6 +16,8 @@ from learnscope.lab.run import Run
 
 SLICE_SECONDS = 0.004  # the longest that a request waits for its turn
 SHORTEST_REST = 0.008
+PHASE_PAUSE = 1.2  # seconds to look at a phase that takes no step
+MOST_PAST, PAST_BYTES, PAST_SPACING = 200, 10_000_000, 1.02  # the earlier moments that trails are drawn from
 EXPLAINED_RATE = 3  # up to so many steps a second, each is explained
 
 Result = TypeVar("Result")
@@ -37,16 +39,20 @@ class Snapshot(NamedTuple):
     last_step: Explanation | None
     playing: bool
     steps_per_second: float
+    past: tuple[Moment, ...]
 
 
 class Player:
     """Its methods, and anything else that changes the run, are to be called through `do`."""
 
     run: Run
+    latest: Moment
 
     def __init__(self, speed: Speed, on_change: Callable[[], None]):
         self.speed, self.playing, self.on_change = speed, False, on_change
         self._last_step: Explanation | None = None
+        self.hurries = False  # goes flat out whatever the speed
+        self._past: tuple[Moment, ...] = ()
         self._heed_stop = True
         self._paid_until = 0.0  # the time up to which the steps that the speed asks for are taken
         self._lap = (0.0, 0)  # the time and step from which the true speed is being measured
@@ -64,11 +70,15 @@ class Player:
         self._jobs.put(None)
 
     def load(self, run: Run) -> None:
-        self.run, self.playing, self._last_step = run, False, None
+        """If the last run was playing, so does this one."""
+        self.run, self._last_step, self._past = run, None, ()
+        self.snapshot()
+        if self.playing:
+            self.play()
 
     def play(self) -> None:
         self.playing = self.run.divergence is None
-        self._heed_stop = self.run.status != "converged"  # whoever plays a converged run wants more
+        self._heed_stop = not self._is_done()  # whoever plays a run that is done wants more
         self._paid_until = perf_counter() - 1 / self._rate()
         self._lap, self._true_speed = (perf_counter(), self.run.steps), 0.0
 
@@ -77,7 +87,7 @@ class Player:
 
     def change(self, **settings: Any) -> None:
         self.run.change(**settings)
-        self._heed_stop = True
+        self._heed_stop = not self._is_done()
 
     def step(self) -> None:
         self.playing = False
@@ -88,7 +98,15 @@ class Player:
         self.run.advance(steps=self.run.steps_left_in_round)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.run.moment(), self._last_step, self.playing, self._true_speed * self.playing)
+        self.latest = moment = self.run.moment()
+        earlier = tuple(past for past in self._past if past.clock.step < moment.clock.step)
+        if len(earlier) < len(self._past) or not earlier or moment.clock.step >= PAST_SPACING * earlier[-1].clock.step:
+            room = min(MOST_PAST, PAST_BYTES // sum(array.nbytes for array in moment.state.values()))
+            self._past = (*(earlier if len(earlier) < room else earlier[::2][:room]), moment)
+        return Snapshot(moment, self._last_step, self.playing, self._true_speed * self.playing, earlier)
+
+    def _is_done(self) -> bool:
+        return self.run.status == "converged" or (self.run.status == "finished" and self.run.learner.follows_plan)
 
     def _work(self) -> None:
         while True:
@@ -109,13 +127,16 @@ class Player:
                 self._play_safely()
 
     def _rate(self) -> float:
+        if self.hurries:
+            return math.inf
         return self.speed.per_second * (self.run.learner.round_length(self.run.problem) if self.speed.of_rounds else 1)
 
     def _rest(self) -> float | None:
         if not self.playing:
             return None
-        pause = 0.0 if self._rate() == math.inf else max(1 / self._rate(), SHORTEST_REST)
-        return max(0.0, self._paid_until + pause - perf_counter())
+        if self._rate() == math.inf:
+            return 0.0
+        return max(0.0, self._paid_until + max(1 / self._rate(), SHORTEST_REST) - perf_counter())
 
     def _play_safely(self) -> None:
         try:
@@ -133,9 +154,12 @@ class Player:
         else:
             self._last_step = None
             owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
+            owed = min(owed, run.steps_left) if self._heed_stop and run.learner.follows_plan else owed
             run.play(SLICE_SECONDS, max(1, int(owed)), self._heed_stop)
         self._paid_until += (run.steps - before) / rate
-        if run.divergence or (self._heed_stop and run.status == "converged"):
+        if rate < math.inf and run.is_between_phases:
+            self._paid_until += PHASE_PAUSE
+        if run.divergence or (self._heed_stop and self._is_done()):
             self.playing = False
         if now - self._lap[0] >= 1:
             self._true_speed = (before - self._lap[1]) / (now - self._lap[0])

@@ -7,8 +7,8 @@ from nicegui import html
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import Form, control
-from learnscope.app.widgets import box, button, choice, complaint, panel, set_attribute
-from learnscope.core.capabilities import HasActivation
+from learnscope.app.model_tools import model_tools
+from learnscope.app.widgets import box, button, choice, complaint, set_attribute
 from learnscope.core.learner import Learner
 from learnscope.core.settings import About
 
@@ -30,14 +30,13 @@ def settings_column(desk: Desk, subject: Section, models: dict[str, type[Learner
             desk,
             models[name].title,
             lambda: bench.setup.model == name,
-            lambda: bench.start(lambda setup: replace(setup, model=name)),
+            lambda: bench.switch(lambda setup: setup.with_model(name)),
             error,
         )
 
     def model_settings() -> None:
         form.add(groups[0])
-        if isinstance(bench.run.learner, HasActivation):
-            panel("activation")
+        model_tools(desk)
         html.h2(groups[1])
         form.add(groups[1])
 

@@ -12,9 +12,10 @@ from learnscope.data.reading import interpret
 from learnscope.evolution.objectives import Objective, objective
 from learnscope.lab.learners import LEARNERS, NETWORKS
 from learnscope.lab.run import Run
+from learnscope.networks.supervised import Answering
 from learnscope.views.look import Look
 from learnscope.views.panels import PANELS
-from learnscope.views.pictures import FIRST_VIEWS
+from learnscope.views.pictures import VIEWS
 
 FIRST_TEST_SHARE = 0.2
 FEW_ROWS = 20
@@ -36,10 +37,11 @@ class LoadedFile:
     table: Table
     target: int | None = None  # from 1
     task: str | None = None
+    ignore: tuple[int, ...] = ()
 
     @cached_property
     def subject(self) -> Dataset:
-        return interpret(self.table, self.name, self.target, task=self.task)
+        return interpret(self.table, self.name, self.target, self.ignore, task=self.task)
 
 
 @dataclass(frozen=True)
@@ -62,20 +64,36 @@ class Setup:
     options: dict[str, Any] = field(default_factory=dict)  # those of `Run`
     chosen: dict[str, dict[str, Any]] = field(default_factory=dict)  # each model's settings, where the user set them
 
+    passing: dict[str, Any] = field(default_factory=dict)  # those that came with given weights, and go with them
+
     def with_settings(self, **settings: Any) -> Self:
-        return replace(self, chosen=self.chosen | {self.model: self.chosen.get(self.model, {}) | settings})
+        passing = {name: value for name, value in self.passing.items() if name not in settings}
+        return replace(
+            self, passing=passing, chosen=self.chosen | {self.model: self.chosen.get(self.model, {}) | settings}
+        )
+
+    def without_settings(self) -> Self:
+        return replace(self, passing={}, chosen=self.chosen | {self.model: {}})
+
+    def with_model(self, model: str) -> Self:
+        return replace(self, model=model, passing={})
 
     def with_data(self, source: Generated | LoadedFile) -> Self:
         """Nothing is held back from a table so small that every row matters, such as a truth table."""
         small, was_small = (isinstance(s.subject, Dataset) and len(s.subject) < FEW_ROWS for s in (source, self.source))
         share = {"test_share": 0.0 if small else FIRST_TEST_SHARE} if small != was_small else {}
-        return replace(self, source=source, options=self.options | share)
+        options = self.options | share
+        if type(source) is not type(self.source):  # what suited generated points need not suit a file
+            options = {name: value for name, value in options.items() if not name.startswith("scaling")}
+        setup = replace(self, source=source, options=options)
+        needs_targets = issubclass(LEARNERS[self.model], Answering)
+        return setup.with_model("som") if needs_targets and source.subject.task is None else setup
 
     def learner(self) -> Learner:
-        return LEARNERS[self.model](**self.chosen.get(self.model, {}))
+        return LEARNERS[self.model](**self.chosen.get(self.model, {}) | self.passing)
 
-    def start(self) -> Run:
-        return Run(self.learner(), self.source.subject, seed=self.seed, **self.options)
+    def start(self, weights: Any = None) -> Run:
+        return Run(self.learner(), self.source.subject, seed=self.seed, weights=weights, **self.options)
 
 
 def first_setups(file: LoadedFile | None = None) -> dict[str, Setup]:
@@ -90,9 +108,9 @@ def first_setups(file: LoadedFile | None = None) -> dict[str, Setup]:
 def compile_ahead() -> None:
     """Compile or load every kernel before it is needed, those of the opening screen first."""
     networks, evolution = first_setups().values()
-    for model in sorted(LEARNERS, key=lambda name: name != networks.model):
+    for model in sorted(LEARNERS, key=lambda name: name not in (networks.model, evolution.model)):
         run = replace(networks if model in NETWORKS else evolution, model=model).start()
         for panel in PANELS.values():
             if panel.applies(run.moment()):
-                panel.show(run.moment(), Look(FIRST_VIEWS))
+                panel.show(run.moment(), Look(frozenset(VIEWS)))
         run.advance(steps=1)

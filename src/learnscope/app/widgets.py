@@ -59,34 +59,37 @@ def choice(
 def gallery(
     desk: Desk,
     titles: dict[str, str],
-    featured: tuple[str, ...],
+    featured: Callable[[], tuple[str, ...]],
     choose: Callable[[str], Awaitable[Any]],
     chosen: Callable[[], str],
     beside_menu: Callable[[ui.label], Any],
 ) -> None:
-    """Thumbnails of a few data sets or objectives, and a menu of the others."""
+    """Thumbnails of a few data sets or objectives, and a menu of them all."""
 
     def is_chosen(name: str) -> bool:
         return chosen() == name
 
-    thumbnails, row, error = box("chips"), box("chips"), complaint()
-    with thumbnails:
-        for name in featured:
+    def thumbnails() -> None:
+        for name in featured():
             picked = choice(desk, "", partial(is_chosen, name), partial(choose, name), error, "thumbnail")
             with picked.props(f'aria-label="{titles[name]}" title="{titles[name]}"'):
                 panel(name)
-    others = {name: title for name, title in titles.items() if name not in featured}
+
+    top, row, error = box(""), box("chips"), complaint()
+    with top:
+        desk.rebuild(featured, thumbnails, "chips")
     with row:
         more = button("").props("aria-haspopup=menu")
         with more:
             caption = ui.label()
             with ui.menu().props("transition-duration=0"):
-                for name, title in others.items():
+                for name, title in titles.items():
                     ui.menu_item(title, lambda n=name: desk.attempt(choose(n), error)).props("dense")
         beside_menu(error)
 
     def name_the_choice() -> None:
-        caption.text = f"{others.get(chosen(), 'More')} ▾"
-        set_class(more, "chosen", chosen() in others)
+        from_menu = chosen() in titles and chosen() not in featured()
+        caption.text = f"{titles[chosen()] if from_menu else 'More'} ▾"
+        set_class(more, "chosen", from_menu)
 
     desk.follow(more, name_the_choice)

@@ -9,11 +9,11 @@ from learnscope.cli.flags import Json, many
 from learnscope.cli.report import note, print_result
 from learnscope.data.reading import read_data
 
-_REPEATED = Parameter(negative=False, json_list=False)
+REPEATED = Parameter(negative=False, json_list=False, allow_leading_hyphen=True)
 Target = Annotated[
-    list[str] | None, _REPEATED, Parameter(help="The column to learn: a name or a number from 1. Repeatable.")
+    list[str] | None, REPEATED, Parameter(help="The column to learn: a name or a number from 1. Repeatable.")
 ]
-Ignore = Annotated[list[str] | None, _REPEATED, Parameter(help="A column to leave out. Repeatable.")]
+Ignore = Annotated[list[str] | None, REPEATED, Parameter(help="A column to leave out. Repeatable.")]
 Classes = Annotated[list[str] | None, many("Keep only these classes.")]
 Task = Annotated[str | None, Parameter(help="classification or regression. Unless given, the target tells.")]
 

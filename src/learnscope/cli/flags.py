@@ -16,7 +16,7 @@ Json = Annotated[bool, Parameter(negative=False, help="Print the result as one J
 
 def many(help: str, **details: Any) -> Parameter:
     """A flag that takes several values."""
-    return Parameter(help=help, consume_multiple=True, negative=False, json_list=False, **details)
+    return Parameter(help=help, consume_multiple=1, negative=False, json_list=False, **details)
 
 
 def learner_commands(

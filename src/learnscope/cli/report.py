@@ -33,6 +33,6 @@ def _rows(result: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_text, value))
+        return ", ".join(f"({_text(item)})" if isinstance(item, list) else _text(item) for item in value)
     # A plain hyphen, so that numbers can be pasted into other programs.
     return show(value, 6).replace("−", "-") if isinstance(value, float) else str(value)

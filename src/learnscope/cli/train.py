@@ -1,22 +1,28 @@
 """`learnscope train`."""
 
+from json import loads
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from learnscope.cli.data import Classes, Ignore, Target, Task
+from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task
 from learnscope.cli.flags import Json, Seed, learner_commands
 from learnscope.cli.progress import finish
 from learnscope.cli.report import note, print_result
-from learnscope.core.errors import InputError, unknown
+from learnscope.core.arrays import Floats
+from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.core.learner import Learner
+from learnscope.core.numbers import typed_number
 from learnscope.data.generators import SOURCES, Recipe, dataset
-from learnscope.data.prepared import Preparation
+from learnscope.data.prepared import Preparation, Prepared
 from learnscope.data.reading import read_data, read_test_data
 from learnscope.lab.learners import NETWORKS
 from learnscope.lab.run import Run
+from learnscope.networks.polygons import network_over, seen_corners
 from learnscope.views.linearity import linearity_notes
+
+CORNERS = 'A polygon, as "x,y x,y x,y". Repeatable.'
 
 
 def train(
@@ -30,6 +36,10 @@ def train(
     ignore: Ignore = None,
     classes: Classes = None,
     task: Task = None,
+    weights: Annotated[str | None, Parameter(help="Start weights as JSON, in the form of run.weights.")] = None,
+    region: Annotated[list[str] | None, REPEATED, Parameter(help=f"Build an mlp that fires inside. {CORNERS}")] = None,
+    hole: Annotated[list[str] | None, REPEATED, Parameter(help=f"Cut a hole into the regions. {CORNERS}")] = None,
+    show_weights: Annotated[bool, Parameter(negative=False, help="Report the final weights too.")] = False,
     seed: Seed = None,
     json: Json = False,
 ) -> int:
@@ -41,18 +51,43 @@ def train(
         raise unknown("file or data set", data, SOURCES)
     elif target or ignore or classes or task:
         raise InputError("--target, --ignore, --classes and --task apply to a file, not to built-in data.")
+    elif generating and SOURCES[data.lower()].fixed:
+        raise InputError(f"{data} is a truth table, which takes no --size, --noise or --data-seed.")
     else:
         samples = dataset(data, **generating)
     held_out = read_test_data(test, samples, target, ignore or (), classes) if test else None
 
-    run = Run(learner, samples, seed=seed, test=held_out, **preparation)
-    note([f"{samples.name}: {samples.summary}.", *samples.notes])
+    run = Run(learner, samples, seed=seed, test=held_out, weights=_typed_weights(weights), **preparation)
+    if region or hole:
+        drawn = [[_corners(text, run.problem) for text in texts or ()] for texts in (region, hole)]
+        learner, built = network_over(run.learner, *drawn)
+        run = Run(learner, samples, seed=run.seed, test=held_out, weights=built, **preparation)
+    note([f"{samples.name}: {samples.summary}.", *run.problem.train.notes])
+    note(
+        ["The test share is too small to hold back a row."]
+        if run.problem.options.test_share and not run.problem.test
+        else []
+    )
     note([f"{held_out.name}: {line}" for line in held_out.notes] if held_out else [])
     note(["The data are scaled; errors are in scaled units."] if run.problem.scaled else [])
     code = finish(run)
-    note(linearity_notes(run.moment()))
-    print_result({"status": run.status, "seed": run.seed, "epoch": run.epoch, "metrics": run.metrics}, json)
+    moment = run.moment()
+    note([*linearity_notes(moment), *run.learner.remarks(moment.state, run.problem)])
+    result = {"status": run.status, "seed": run.seed, "epoch": run.epoch, "metrics": run.metrics}
+    print_result(result | ({"weights": [part.tolist() for part in run.weights]} if show_weights else {}), json)
     return code
+
+
+def _typed_weights(text: str | None) -> Any:
+    try:
+        return None if text is None else loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"--weights must be JSON, such as [[[0, 1, 1]]], not {quoted(text)}.") from None
+
+
+def _corners(text: str, problem: Prepared) -> Floats:
+    corners = [[typed_number(number) for number in corner.split(",")] for corner in text.replace(", ", ",").split()]
+    return seen_corners(corners, problem)
 
 
 commands = learner_commands("network", NETWORKS, train, preparation=Preparation, generating=Recipe)

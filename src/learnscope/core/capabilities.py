@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from numpy.random import Generator
+
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.learner import State
 
@@ -21,6 +23,42 @@ class Line(NamedTuple):
     weights: Floats
 
 
+class WeightTitle(NamedTuple):
+    """How an array of weights is shown: a row for each unit."""
+
+    title: str
+    layer: int  # of its units, with the inputs as layer 0
+    letter: str
+    first: int | None  # the first column's index: 0 if that is a bias; None for a single column
+
+
+Place = tuple[int, int, int]  # of a weight: its array, row and column
+
+
+class Phases(NamedTuple):
+    names: tuple[str, ...]
+    present: int
+    border: int  # the epoch at which the first ends
+
+
+class Lattice(NamedTuple):
+    places: Floats  # (units, 2): across and down
+    neighbors: Ints  # (pairs, 2)
+    threads: Ints  # the pairs without the diagonal ones
+    hexagonal: bool
+
+
+class Prototypes(NamedTuple):
+    """Units that are points in the scaled input space."""
+
+    points: Floats
+    widths: Floats | None = None
+    lattice: Lattice | None = None
+    labels: Ints | None = None  # their classes
+    counts: Ints | None = None  # (units, classes), from which those were chosen
+    before: Floats | None = None  # where they stood then
+
+
 class Best(NamedTuple):
     point: Floats
     value: float
@@ -36,18 +74,70 @@ class Predicts(Protocol):
 class HasWeights(Protocol):
     def get_weights(self, state: State) -> list[Floats]: ...
 
-    def check_weights(self, state: State, weights: object) -> list[Floats]: ...
+    def weight_titles(self, problem: Any) -> list[WeightTitle]: ...
+
+    def check_weights(self, problem: Any, weights: object) -> list[Floats]:
+        """From the form that users give."""
+
+    def public_weights(self, weights: list[Floats]) -> Any:
+        """In the form that users get."""
 
     def put_weights(self, state: State, problem: Any, weights: list[Floats]) -> None: ...
 
 
 @runtime_checkable
 class HasLayers(HasWeights, Protocol):
+    def links(self, state: State) -> list[Floats]:
+        """For each layer, the (units, inputs) numbers that tie it to the layer below."""
+
     def layer_outputs(self, state: State, problem: Any, inputs: Floats) -> list[Floats]:
         """What each layer puts out for these points, beginning with the inputs as it sees them."""
 
     def layer_ranges(self, problem: Any) -> list[tuple[float, float] | None]:
-        """The lowest and highest output of each layer of neurons, if it has such."""
+        """The outputs at the two ends of each layer's colour scale, if it has such."""
+
+
+@runtime_checkable
+class HasCuts(HasWeights, Protocol):
+    def first_layer(self, state: State) -> Floats:
+        """Neurons that each cut the input space in two. They are the first array of weights."""
+
+
+@runtime_checkable
+class Reshapes(HasLayers, Protocol):
+    def reshaped(
+        self, state: State, how: str, layer: int, unit: int, rng: Generator
+    ) -> tuple[dict[str, Any], list[Floats]]:
+        """The settings and weights after "add", "remove", "add layer" or "remove layer"; hidden layers count from 0."""
+
+
+@runtime_checkable
+class HasErrorSurface(HasWeights, Protocol):
+    def errors_over(
+        self, state: State, problem: Any, places: tuple[Place, Place], pairs: Floats, stride: int
+    ) -> Floats:
+        """The error on every `stride`th training row, with each pair of values in place of two neurons' weights."""
+
+
+@runtime_checkable
+class HasPhases(Protocol):
+    def phases(self, state: State) -> Phases: ...
+
+
+@runtime_checkable
+class HasPrototypes(Protocol):
+    def prototypes(self, state: State, problem: Any) -> Prototypes: ...
+
+
+@runtime_checkable
+class Competes(HasPrototypes, Protocol):
+    def winners(self, state: State, problem: Any, inputs: Floats) -> Ints:
+        """The nearest unit to each point."""
+
+
+@runtime_checkable
+class HasCenters(HasPrototypes, Protocol):
+    def move_center(self, state: State, problem: Any, unit: int, point: Floats) -> None: ...
 
 
 @runtime_checkable
@@ -67,7 +157,7 @@ class HasPopulation(Protocol):
     def get_population(self, state: State) -> tuple[Floats, Floats]:
         """The points and their values."""
 
-    def check_population(self, problem: Any, points: object) -> Floats: ...
+    def check_population(self, state: State, problem: Any, points: object) -> Floats: ...
 
     def put_population(self, state: State, problem: Any, points: Floats) -> None: ...
 

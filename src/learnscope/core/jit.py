@@ -24,7 +24,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 def _cache_folder() -> str:
     """A folder named after all kernel sources, since Numba overlooks a changed helper."""
     digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())
-    for package in ("core", "data", "networks", "evolution"):
+    for package in ("core", "data", "networks", "evolution", "views"):
         for source in sorted((Path(__file__).parents[1] / package).glob("*.py")):
             digest.update(source.read_bytes())
     root = Path(numba.config.CACHE_DIR or user_cache_path("learnscope"))

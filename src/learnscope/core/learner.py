@@ -15,6 +15,8 @@ from learnscope.core.settings import Settings
 # All that changes as a learner learns, in plain arrays. "clock" is always one of them.
 State = dict[str, Array]
 
+COUNTED = ("dead_units",)  # metrics that are whole numbers
+
 
 def copy_state(state: State) -> State:
     return {name: aligned_copy(array) for name, array in state.items()}
@@ -67,7 +69,26 @@ class Learner(Settings):
         """The learner with the settings that were left open chosen to suit the problem."""
         return self
 
-    def adjust(self, state: State, changed: frozenset[str]) -> None:
+    @property
+    def follows_plan(self) -> bool:
+        """Whether there is nothing to see past the planned end, because rates have decayed by then."""
+        return False
+
+    def fixed_differences(self, other: Self) -> list[str]:
+        """The settings in which the other differs, and which cannot change in mid-run."""
+        return [
+            d.name for d in self.declarations() if not d.about.live and getattr(self, d.name) != getattr(other, d.name)
+        ]
+
+    def changes_for(self, name: str, value: Any) -> dict[str, Any]:
+        """What a user means by changing one setting."""
+        return {name: value}
+
+    def remarks(self, state: State, problem: Any) -> list[str]:
+        """What the user should know about this state."""
+        return []
+
+    def adjust(self, state: State, problem: Any, changed: frozenset[str]) -> None:
         """Bring the state in line after these settings were changed in mid-run."""
 
     def current_rates(self, state: State) -> dict[str, float]:
@@ -104,4 +125,4 @@ class Moment:
 def metrics_of(learner: Learner, state: State, problem: Any) -> dict[str, float]:
     """Only the metrics that have a finite value."""
     pairs = zip(learner.metric_names, learner.measure(state, problem), strict=True)
-    return {name: float(value) for name, value in pairs if np.isfinite(value)}
+    return {name: (int if name in COUNTED else float)(value) for name, value in pairs if np.isfinite(value)}

@@ -3,6 +3,10 @@
 import math
 import re
 
+from learnscope.core.errors import InputError, quoted
+
+MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
 
 def show(number: float, digits: int = 4) -> str:
     """A number with about this many significant digits and a true minus sign. Never "nan"."""
@@ -11,6 +15,19 @@ def show(number: float, digits: int = 4) -> str:
     whole = 10**digits <= abs(number) < 1e9
     text = f"{number:.0f}" if whole else f"{number + 0.0:.{digits}g}"  # + 0.0 turns −0 into 0
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def typed_number(text: str) -> float:
+    """A number as people type it, with a decimal point or comma."""
+    text = text.strip().replace("−", "-")
+    if MAYBE_THOUSANDS.fullmatch(text) and "," in text:
+        raise InputError(
+            f"The comma in {quoted(text)} may be decimal or may group thousands; write a point, or nothing."
+        )
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{quoted(text)} is not a number.") from None
 
 
 def factor(number: float) -> str:

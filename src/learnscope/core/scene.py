@@ -1,10 +1,11 @@
 """What views return: scenes of plain layers in the data's own units, and tables of text.
 
-A colour is "#rrggbb", or one of the theme's: ink, muted, faint, paper, accent.
+A colour is "#rrggbb", or one of the theme's: ink, muted, faint, paper, rim, accent.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from learnscope.core.arrays import Array, Floats
 
@@ -54,6 +55,7 @@ class Points:
     radius: float = 3.6
     hollow: bool = False
     ring: bool = False  # only an outline, to be drawn around other marks
+    rim: str = "rim"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,7 @@ class Labels:
     color: str = "muted"
     size: float = 11
     align: Literal["left", "center", "right"] = "center"
+    halo: bool = False  # a rim in the paper's colour, to be read over a picture
 
 
 Layer = Raster | Tiles | Lines | Links | Points | Labels
@@ -85,6 +88,7 @@ class Key:
     color: str = "ink"
     shape: Shape | None = None
     hollow: bool = False
+    ring: bool = False
     dashed: bool = False
 
 
@@ -96,11 +100,32 @@ class ColorBar:
     high: str
 
 
+class Action(NamedTuple):
+    """What a gesture asks of the bench."""
+
+    kind: str
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """Places that answer the pointer. Each function is given the index of the one that it is on."""
+
+    points: Floats
+    tell: Callable[[int], Sequence[str]]
+    reach: float = 8  # in pixels
+    click: Callable[[int], Action] | None = None
+    drag: Callable[[int, Floats], Action] | None = None  # also given where it is dragged to
+
+
 @dataclass(eq=False)
 class Scene:
-    """A `plane` is square with its legend beside it, a `chart` fills its place, a `drawing` has no axes."""
+    """A `plane` is square with a legend, and so is a `lattice`, which has no axes.
 
-    style: Literal["plane", "chart", "drawing"]
+    A `chart` fills its place, and a `drawing` does so without axes.
+    """
+
+    style: Literal["plane", "lattice", "chart", "drawing"]
     x: Axis
     y: Axis
     summary: str = ""  # for screen readers
@@ -108,15 +133,28 @@ class Scene:
     layers: dict[str, Layer] = field(default_factory=dict)  # painted in order
     legend: list[Key] = field(default_factory=list)
     color_bar: ColorBar | None = None
+    title: str = ""
+    zooms: bool = False
+    # These stay on the server. Later spots lie above earlier ones.
+    spots: list[Spots] = field(default_factory=list)
+    tell: Callable[[Floats], Sequence[str]] | None = None  # of any other point
 
 
 @dataclass(frozen=True)
 class Block:
     """Text beside the pictures: a `table` of cells, a `grid` with headings, a `card` or a `note` of lines."""
 
-    style: Literal["table", "grid", "card", "note", "figure", "bars"]
+    style: Literal["table", "grid", "card", "note", "figure", "bars", "phases"]
     title: str
     rows: tuple[tuple[str, ...], ...]
 
 
-Panel = Scene | list[Block]
+@dataclass(frozen=True)
+class Tip:
+    """What the pointer is on."""
+
+    lines: tuple[str, ...] = ()
+    cursor: str = ""
+
+
+Panel = Scene | list[Block] | Tip

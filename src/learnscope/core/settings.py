@@ -1,5 +1,6 @@
 """A setting is declared once. Validation, the lab's forms and the shell's flags derive from that."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Any, Literal, Self, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from learnscope.core.errors import InputError, quoted, unknown
+from learnscope.core.numbers import typed_number
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ class Settings(BaseModel):
             return text.replace(", ", " ").split()
         if declaration.optional and text in ("", "auto", "none") and text not in declaration.choices:
             return None
-        return text.replace(",", ".").replace("−", "-") if float in declaration.kinds else text
+        return typed_number(text) if float in declaration.kinds and re.search("[,−]", text) else text
 
     @classmethod
     def _in_one_sentence(cls, error: ValidationError, values: dict[str, Any]) -> InputError:

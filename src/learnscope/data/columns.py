@@ -23,7 +23,7 @@ Locate = Callable[[int], str]  # a row's number -> "line 12"
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+    return cell.lower() in MISSING and cell != "Na"  # sodium
 
 
 def is_number(cell: str) -> bool:

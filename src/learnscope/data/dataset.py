@@ -31,6 +31,7 @@ class Dataset:
     missing: int
 
     target_names: tuple[str, ...]
+    target_is_guess = False  # it is merely the last column
     classes: tuple[Any, ...] | None  # sorted
     labels: Ints  # each row's position in `classes`; empty for a regression
     values: Floats  # (rows, targets); without columns for classes
@@ -90,6 +91,28 @@ class Dataset:
         part.inputs, part.values = self.inputs[rows], self.values[rows]
         part.labels = self.labels[rows] if self.classes else self.labels
         return part
+
+    def joined(self, other: Self) -> Self:
+        """These rows, then those of another part of the same data."""
+        both = copy(self)
+        both.inputs, both.values = np.vstack([self.inputs, other.inputs]), np.vstack([self.values, other.values])
+        both.labels = np.concatenate([self.labels, other.labels])
+        return both
+
+    def for_clustering(self) -> Self:
+        """Classes stay, to colour the samples. Other targets are dropped, but a mere last column becomes an input."""
+        if self.task != "regression":
+            return self
+        data = copy(self)
+        data.target_names, data.values = (), self.values[:, :0]
+        if self.target_is_guess:
+            data.columns = self.columns | dict.fromkeys(self.target_names)
+            data.inputs = np.hstack([self.inputs, self.values])
+            data.notes = (
+                f"The last column, {quoted(self.target_names[0])}, is not classes, so it is an input.",
+                *self.notes[1:],
+            )
+        return data
 
     def _fill(
         self,

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.numbers import counted
-from learnscope.data.columns import is_missing, is_number
+from learnscope.data.columns import is_missing
+from learnscope.data.header import SAMPLE_LINES, Row, find_header, first_data_row, looks_numeric, mostly_numbers
 
 BLANKS = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", BLANKS: "blanks"}
-SAMPLE_LINES = 200
 
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//")  # #DIV/0! is a spreadsheet's cell
 
@@ -26,9 +26,7 @@ class Table:
     separator: str
     named: bool
     notes: list[str]
-
-
-Row = tuple[int, list[str]]  # a line's number and its cells
+    targets: Sequence[int] = ()  # the columns that the file itself declares
 
 
 def split_table(text: str) -> Table:
@@ -56,34 +54,33 @@ def _has_content(line: str) -> bool:
 def _cells(lines: Sequence[str], separator: str) -> Iterator[Row]:
     if separator == BLANKS:
         lines = [" ".join(line.split()) for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     first_line = 1
     try:
         for cells in reader:
+            # A cell may hold a line break, but not what looks like whole rows.
+            if reader.line_num > first_line and any(cell.count(separator) >= max(len(cells) - 1, 1) for cell in cells):
+                raise csv.Error
             yield first_line, [cell.strip() for cell in cells]
             first_line = reader.line_num + 1
     except csv.Error:
         raise InputError(f"On line {first_line}, a quotation mark is never closed or a cell is too long.") from None
 
 
-def _looks_numeric(cell: str) -> bool:
-    return is_number(cell.replace(",", ".").replace("−", "-"))
-
-
 def _fit(sample: list[str], separator: str) -> tuple[float, int]:
     """How well a separator cuts lines into equally many numbers, and into how many cells."""
     try:
-        rows = [cells for _, cells in _cells(sample, separator)]
+        rows = [next(_cells([line], separator))[1] for line in sample]
     except InputError:
         return 0.0, 1
     width = _usual_width(rows)
     even = [cell for cells in rows if len(cells) == width for cell in cells]
     if width < 2:
         return 0.0, 1
-    numeric = sum(_looks_numeric(cell) or is_missing(cell) for cell in even) / len(even)
+    numeric = sum(looks_numeric(cell) or is_missing(cell) for cell in even) / len(even)
     # Text holds blanks and commas, but a stronger separator that is left inside a cell is a bad sign.
     stronger = re.compile("[\t;,]" if separator == BLANKS else "[\t;]")
-    whole = sum(_looks_numeric(cell) or not stronger.search(cell) for cell in even) / len(even)
+    whole = sum(looks_numeric(cell) or not stronger.search(cell) for cell in even) / len(even)
     return len(even) / width / len(rows) * (0.5 + numeric) * whole, width
 
 
@@ -96,7 +93,13 @@ def _tabulate(lines: list[str], separator: str) -> Table:
     content = [line if _has_content(line) else "" for line in lines]
     rows = [row for row in _cells(content, separator) if row[1]]
     width = _usual_width([cells for _, cells in rows])
-    first = _first_data_row(rows, width)
+    comments = [
+        number for number, line in enumerate(lines, 1) if not content[number - 1] and _COMMENT.match(line.lstrip())
+    ]
+    if comments and not mostly_numbers([cells[0] for _, cells in rows[-SAMPLE_LINES:]]):
+        marked = {number: cells for number in comments if (cells := _marked_row(lines[number - 1], separator, width))}
+        rows, comments = sorted([*rows, *marked.items()]), [number for number in comments if number not in marked]
+    first = first_data_row(rows, width)
     above, body = rows[:first], rows[first:]
     if not body:
         raise InputError("The file has no rows of data.")
@@ -107,75 +110,37 @@ def _tabulate(lines: list[str], separator: str) -> Table:
                 f"(reading {SEPARATORS[separator]} as the separator)."
             )
     columns: list[Sequence[str]] = [*zip(*(cells[:width] for _, cells in body), strict=True)]
-    header = _header(above, columns) or _commented_header(lines[: body[0][0] - 1], separator, width)
+    # Between blanks a title can have as many words as the header below it; elsewhere a second row holds units.
+    header = find_header(above[::-1] if separator == BLANKS else above, columns) or _commented_header(
+        lines[: body[0][0] - 1], separator, width
+    )
     notes = [
         f"Skipped line {line}, {quoted(' '.join(cells).strip())}, which is neither the header nor data."
         for line, cells in above[:5]
         if line != (header[0] if header else None)
     ]
+    if among := [number for number in comments if number > body[0][0]]:
+        notes.append(f"Skipped {counted(len(among), 'comment line')} among the rows, the first on line {among[0]}.")
+    if header is None:
+        notes.append("There is no header: the first row is data.")
     names = header[1] if header else [""] * width
     return Table(names, columns, [line for line, _ in body], separator, header is not None, notes)
 
 
-def _first_data_row(rows: list[Row], width: int) -> int:
-    """Titles and the header end where cells begin to look like those further down."""
-    sample = [cells for _, cells in rows[-SAMPLE_LINES:] if len(cells) == width]
-    if len(sample) == 1:
-        return next((i for i, (_, cells) in enumerate(rows) if any(map(_looks_numeric, cells))), len(rows))
-    columns = list(zip(*sample, strict=True))
-    numeric = [i for i, column in enumerate(columns) if _mostly_numbers(column[len(column) // 2 :])]
-    for index, (_, cells) in enumerate(rows):
-        if len(cells) != width:
-            # A short or long row of numbers is damaged data, not a title.
-            numbers = [i for i, cell in enumerate(cells) if _looks_numeric(cell)]
-            begins_alike = bool(numbers) and numbers == [i for i in numeric if i < len(cells)]
-            is_data = len(cells) > 1 and (begins_alike or 2 * len(numbers) > len(cells))
-        elif numeric:
-            is_data = _mostly_numbers([cells[i] for i in numeric]) and not _numbers_columns(cells, columns)
-            is_data |= all(is_missing(cells[i]) for i in numeric) and any(cells[i] for i in numeric)
-        else:
-            below = [row for _, row in rows[index + 1 : index + SAMPLE_LINES] if len(row) == width]
-            is_data = any(cell and cell == row[i] for row in below for i, cell in enumerate(cells))
-        if is_data:
-            return index
-    return min(1, len(rows) - 1)
-
-
-def _mostly_numbers(cells: Sequence[str]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell)]
-    return bool(present) and 2 * sum(map(_looks_numeric, present)) >= len(present)
-
-
-def _numbers_columns(cells: list[str], columns: list[tuple[str, ...]]) -> bool:
-    """Whether a row is a header of the form 0, 1, 2 above columns that hold fractions."""
-    counts_up = any(cells[:-1] == [str(start + i) for i in range(len(cells) - 1)] for start in (0, 1))
-    return counts_up and len(cells) > 2 and not any(cell.isdigit() for column in columns[:2] for cell in column[1:])
-
-
-def _header(above: list[Row], columns: list[Sequence[str]]) -> Row | None:
-    """Of the rows above the data, the one that names the most columns."""
-    width = len(columns)
-    filled = sum(any(column) for column in columns)
-    candidates = []
-    for line, cells in above:
-        if len(cells) == width - 1 and _are_row_names(columns[0]):
-            cells = ["", *cells]  # R leaves out the heading of its row names
-        elif not any(cells[width:]) and not any(any(column) for column in columns[len(cells) :]):
-            cells = (cells + [""] * width)[:width]
-        if len(cells) == width and sum(map(bool, cells)) >= min(2, filled):
-            candidates.append((line, cells))
-    return max(reversed(candidates), key=lambda row: len(set(row[1]) - {""}), default=None)
-
-
-def _are_row_names(column: Sequence[str]) -> bool:
-    return len(set(column)) == len(column) and all(cell.isdigit() or not _looks_numeric(cell) for cell in column)
+def _marked_row(line: str, separator: str, width: int) -> list[str]:
+    """The cells of a row that only begins like a comment, as with the name #1 or the colour #ff0000."""
+    cells = next(_cells([line], separator))[1]
+    return cells if len(cells) == width and not line[1:2].isspace() and any(map(looks_numeric, cells)) else []
 
 
 def _commented_header(lines: list[str], separator: str, width: int) -> Row | None:
-    """The header that `numpy.savetxt` writes behind a #. Between blanks it cannot be told from a remark."""
+    """A header behind a #, as `numpy.savetxt` writes it, or one that begins with "% fat".
+
+    Between blanks it cannot be told from a remark.
+    """
     last = lines[-1].strip() if lines else ""
-    if separator == BLANKS or not last.startswith("#"):
+    if separator == BLANKS or not last.startswith(("#", "%")):
         return None
     cells = next(_cells([last], separator))[1]
     cells[0] = cells[0].lstrip("# ")
-    return (len(lines), cells) if len(cells) == width and not _mostly_numbers(cells) else None
+    return (len(lines), cells) if len(cells) == width and not mostly_numbers(cells) else None

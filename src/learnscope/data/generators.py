@@ -34,13 +34,13 @@ class Recipe(Settings):
     seed: int = setting(0, "Data seed", "Chooses the points.", ge=0)
 
 
-Shape = Callable[[int, Generator], tuple[Floats, Array]]
+Shape = Callable[[int, Generator], tuple[Floats, Any]]
 
 
 class Source(NamedTuple):
     title: str
     shape: Shape
-    task: str = "classification"
+    task: str | None = "classification"
     fixed: bool = False  # a truth table, which has no size and no noise
 
 
@@ -92,6 +92,28 @@ def _sine(size: int, rng: Generator) -> tuple[Floats, Array]:
     return x[:, None], np.sin(x)
 
 
+def _hills(size: int, rng: Generator) -> tuple[Floats, Array]:
+    x = rng.uniform(-2, 2, (size, 2))
+    return x, np.sin(1.5 * x[:, 0]) + np.cos(1.5 * x[:, 1])
+
+
+def _square(size: int, rng: Generator) -> tuple[Floats, None]:
+    return rng.uniform(-2, 2, (size, 2)), None
+
+
+def _triangle(size: int, rng: Generator) -> tuple[Floats, None]:
+    return rng.dirichlet(np.ones(3), size) @ np.array([(-2.4, -2), (2.4, -2), (0, 2.2)]), None
+
+
+def _band(size: int, rng: Generator) -> tuple[Floats, None]:
+    return _polar(np.sqrt(rng.uniform(1.6**2, 2.2**2, size)), rng.uniform(0, 2 * np.pi, size)), None
+
+
+def _uneven(size: int, rng: Generator) -> tuple[Floats, None]:
+    small = _classes(size, 10)[:, None] == 0
+    return rng.normal(np.where(small, 2.2, -1.2), np.where(small, 0.15, 0.5), (size, 2)), None
+
+
 SOURCES = {
     "moons": Source("Moons", _moons),
     "ring": Source("Ring and core", _ring),
@@ -103,6 +125,11 @@ SOURCES = {
     "or": Source("OR", _truth_table(0, 1, 1, 1), fixed=True),
     "xor": Source("XOR", _truth_table(0, 1, 1, 0), fixed=True),
     "sine": Source("Sine", _sine, task="regression"),
+    "hills": Source("Hills", _hills, task="regression"),
+    "square": Source("Uniform square", _square, task=None),
+    "triangle": Source("Uniform triangle", _triangle, task=None),
+    "band": Source("Uniform ring", _band, task=None),
+    "uneven": Source("Uneven clusters", _uneven, task=None),
 }
 
 
@@ -119,5 +146,5 @@ def dataset(name: str, **recipe: Any) -> Dataset:
     elif not source.fixed:
         inputs = rng.normal(inputs, wanted.noise)
     data = Dataset(inputs, targets, task=source.task, name=name)
-    data.default_scaling = "none"
+    data.default_scaling, data.target_is_guess = "none", inputs.shape[1] == 1  # a map can trace a curve
     return data

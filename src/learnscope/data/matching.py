@@ -29,9 +29,15 @@ def position(name: object, names: Sequence[object]) -> int | None:
 def matched_inputs(given: Any, training: Dataset) -> Floats:
     """Inputs to predict from: a data set, a table, or a single point."""
     if isinstance(given, Dataset):
-        return _matched_columns(given, training)
+        return _matched_columns(given if training.target_names else given.for_clustering(), training)
+    if given is None:
+        raise InputError("There are no inputs to predict from.")
     width = training.inputs.shape[1]
-    if np.isscalar(given) or (width > 1 and all(np.ndim(cell) == 0 for cell in given) and not names_of(given)):
+    if (
+        not np.iterable(given)
+        or isinstance(given, str)
+        or (width > 1 and all(np.ndim(cell) == 0 for cell in given) and not names_of(given))
+    ):
         given = [given]
     data = Dataset(given)
     already_coded = not data.named and data.inputs.shape[1] == len(data.columns) == width
@@ -39,6 +45,10 @@ def matched_inputs(given: Any, training: Dataset) -> Floats:
 
 
 def matched(test: Dataset, training: Dataset) -> Dataset:
+    if not training.target_names:
+        result = training.take(np.zeros(len(test), np.int64))
+        result.name, result.notes, result.inputs = test.name, test.notes, _matched_columns(test, training)
+        return result
     if len(test.target_names) != len(training.target_names):
         raise InputError(
             f"{quoted(test.name)} has {counted(len(test.target_names), 'target')}, "

@@ -89,6 +89,23 @@ class Prepared:
         return self.input_scaler.changes_values or self.target_scaler.changes_values
 
     @cached_property
+    def diameter(self) -> float:
+        """The diagonal of the box around the training rows as the network sees them; 1 if they coincide."""
+        return float(np.linalg.norm(np.ptp(self.train_rows.inputs, axis=0))) or 1.0
+
+    @cached_property
+    def suitable_units(self) -> int:
+        """How many prototypes cover such data well."""
+        wanted = 10 if self.train.inputs.shape[1] == 1 else 30
+        return min(wanted, len(np.unique(self.train_rows.inputs[:1000], axis=0)), max(4, len(self.train) // 4))
+
+    @cached_property
+    def principal_plane(self) -> tuple[Floats, Floats, Floats]:
+        """Of the scaled training inputs: their mean, the two directions in which they vary most, and by how much."""
+        x = self.input_scaler.scaled(self.train.inputs)
+        return x.mean(axis=0), *principal_directions(x - x.mean(axis=0))
+
+    @cached_property
     def train_rows(self) -> Rows:
         return self._rows(self.train)
 
@@ -122,7 +139,7 @@ def prepare(
     """With `bounded` outputs, which cannot leave `levels`, regression targets are scaled into those."""
     if data.inputs.shape[1] < 2 and (second := [name for name in extra_inputs if "x2" in name]):
         raise InputError(f"The extra input {second[0]} needs data with two inputs.")
-    scaling = options.scaling or data.default_scaling
+    scaling = options.scaling or ("range" if options.scaling_range != (0, 1) else data.default_scaling)
     options = options.changed(scaling=scaling)
     if test is None:
         held = _held_out(data, options.test_share, seed if options.split_seed is None else options.split_seed)
@@ -140,6 +157,15 @@ def prepare(
     else:
         target_scaler = fit_scaler(train.values, scaling, options.scaling_range)
     return Prepared(train, test, options, input_scaler, target_scaler, levels, extra_inputs)
+
+
+def principal_directions(centered: Floats) -> tuple[Floats, Floats]:
+    """Two unit rows and their standard deviations; zeros where the points have too few dimensions."""
+    sample = centered[:: 1 + centered.size * min(centered.shape) // 200_000_000]
+    _, sizes, directions = np.linalg.svd(sample, full_matrices=False)
+    directions = directions[:2] * np.where(directions[:2].sum(axis=1, keepdims=True) < 0, -1, 1)
+    lacking = 2 - len(directions)
+    return np.pad(directions, ((0, lacking), (0, 0))), np.pad(sizes[:2] / len(sample) ** 0.5, (0, lacking))
 
 
 def _held_out(data: Dataset, share: float, seed: int) -> Array:

@@ -15,6 +15,7 @@ from learnscope.core.numbers import counted
 from learnscope.data.columns import Column, is_missing, parse_column
 from learnscope.data.dataset import Dataset
 from learnscope.data.delimited import Table, split_table
+from learnscope.data.fann import fann_table
 from learnscope.data.matching import key, position
 from learnscope.data.spelling import with_decimal_points, with_one_spelling
 
@@ -55,6 +56,8 @@ def read_test_data(
 
 
 def read_table(path: str | os.PathLike[str]) -> Table:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"A file's name is needed, not {quoted(path)}.")
     try:
         with Path(path).open("rb") as file:
             limits.check("The file", os.fstat(file.fileno()).st_size, "bytes", limits.FILE_BYTES)
@@ -68,7 +71,8 @@ def parse_table(content: bytes) -> Table:
     encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
         raise InputError("The file is not text; save the table as CSV.")
-    return split_table(content.decode(encoding, errors="replace"))
+    text = content.decode(encoding, errors="replace")
+    return fann_table(text) or split_table(text)
 
 
 def column_names(table: Table) -> list[str]:
@@ -93,7 +97,7 @@ def interpret(
     """Decide which columns of a table are inputs and which are targets."""
     names, notes = column_names(table), list(table.notes)
     no_target = [str(choice).lower() for choice in _listed(target)] == ["none"]
-    targets = [] if no_target else _indices(target, names)
+    targets = [] if no_target else _indices(target, names) or list(table.targets)
     ignored = _indices(ignore, names)
     if both := set(targets) & set(ignored):
         raise InputError(f"The column {quoted(names[both.pop()])} is both the target and ignored.")
@@ -107,7 +111,7 @@ def interpret(
             notes.append(f"Left out {quoted(names[index])}, which names the rows.")
         else:
             inputs.append(index)
-    by_default = not targets and not no_target
+    by_default = not targets and not no_target and len(inputs) > 1
     if by_default:
         inputs, targets = inputs[:-1], inputs[-1:]
     if not inputs:
@@ -115,14 +119,19 @@ def interpret(
 
     cells_of = with_decimal_points(table, inputs + targets)
     columns = {i: _column(names[i], cells, table.lines, notes) for i, cells in cells_of.items()}
+    if not targets and not no_target and columns[inputs[0]].categories is not None:
+        raise InputError("The file is a single column of text, and not a table.")
     if by_default:
         notes.insert(0, _default_target_note(columns[targets[0]], [columns[i] for i in inputs], task))
     if classes is not None:
         kept = _rows_of_classes([columns[i] for i in targets], _listed(classes))
         columns = {index: column.take(kept) for index, column in columns.items()}
         task = task or "classification"
-    chosen = ([columns[i] for i in group] for group in (inputs, targets))
-    return Dataset.from_columns(next(chosen), next(chosen), task, name, notes, table.named)
+    data = Dataset.from_columns(
+        [columns[i] for i in inputs], [columns[i] for i in targets], task, name, notes, table.named
+    )
+    data.target_is_guess = by_default and task is None
+    return data
 
 
 def _listed(choice: Any) -> list[Any]:

@@ -12,6 +12,7 @@ MOST_COEFFICIENTS = 300_000  # of the linear program; a larger one takes seconds
 class Separability(NamedTuple):
     separable: bool
     margin: float | None = None  # for two classes: the best boundary's distance from the nearest sample
+    line: Floats | None = None  # that boundary: w₀ + w·x is the signed distance from it
 
 
 def separability(inputs: Floats, labels: Ints) -> Separability | None:
@@ -39,11 +40,11 @@ def separability(inputs: Floats, labels: Ints) -> Separability | None:
     result = optimize.linprog(np.zeros(count * width), leads, -np.ones(len(sample)), bounds=(None, None))
     if not result.success:
         return Separability(False)
-    return Separability(True, _margin(inputs, labels) if count == 2 else None)
+    return _widest(inputs, labels) if count == 2 else Separability(True)
 
 
-def _margin(inputs: Floats, labels: Ints) -> float:
-    """Half the distance between the two classes' convex hulls."""
+def _widest(inputs: Floats, labels: Ints) -> Separability:
+    """The boundary halfway between the nearest points of the two classes' convex hulls."""
     from scipy import optimize
 
     centered = inputs - inputs.mean(axis=0)
@@ -53,4 +54,6 @@ def _margin(inputs: Floats, labels: Ints) -> float:
     heavy = 1e4
     system = np.vstack([signed.T, heavy * (labels == 0), heavy * (labels == 1)])
     shares, _ = optimize.nnls(system, np.r_[np.zeros(inputs.shape[1]), heavy, heavy])
-    return float(size * np.linalg.norm(shares @ signed) / 2)
+    normal = shares @ signed / (np.linalg.norm(shares @ signed) or 1.0)
+    below, above = (inputs[labels == 0] @ normal).max(), (inputs[labels == 1] @ normal).min()
+    return Separability(True, max(float(above - below) / 2, 0.0), np.r_[-(above + below) / 2, normal])

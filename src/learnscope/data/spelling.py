@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from learnscope.core.errors import InputError, quoted
+from learnscope.core.numbers import MAYBE_THOUSANDS
 from learnscope.data.delimited import Table
 from learnscope.data.matching import key
 
 _COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _POINT_NUMBER = re.compile(r"[+-]?\d*\.\d+")
 
 
@@ -33,8 +33,8 @@ def _signed(cell: str) -> str:
 def _refuse_thousands(table: Table, columns: dict[int, Sequence[str]], commas: set[str]) -> None:
     dotted = [cells for cells in columns.values() if "." in "".join(cells)]
     points = {cell for cells in dotted for cell in cells if _POINT_NUMBER.fullmatch(cell)}
-    if not all(map(_MAYBE_THOUSANDS.fullmatch, commas)):
-        doubtful = points if all(map(_MAYBE_THOUSANDS.fullmatch, points)) else set()
+    if not all(map(MAYBE_THOUSANDS.fullmatch, commas)):
+        doubtful = points if all(map(MAYBE_THOUSANDS.fullmatch, points)) else set()
     else:
         doubtful = commas if points or table.separator != ";" else set()
     for cells in columns.values() if doubtful else ():

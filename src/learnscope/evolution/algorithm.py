@@ -186,7 +186,7 @@ class GeneticAlgorithm(Learner):
             plans.append(whole * matings + rest // 2)
         return min(plans) - cursor
 
-    def adjust(self, state: State, changed: frozenset[str]) -> None:
+    def adjust(self, state: State, problem: Objective, changed: frozenset[str]) -> None:
         if "tournament_size" in changed:
             state["contestants"] = np.zeros((2, self.tournament_size), np.int64)
 
@@ -196,7 +196,9 @@ class GeneticAlgorithm(Learner):
     def get_population(self, state: State) -> tuple[Floats, Floats]:
         return state["genes"].copy(), state["values"].copy()
 
-    def check_population(self, problem: Objective, points: object) -> Floats:
+    def check_population(self, state: State, problem: Objective, points: object) -> Floats:
+        if self.evaluations and self.get_counts(state)["evaluations"] + self.population > self.evaluations:
+            raise InputError(f"Evaluating a new population would exceed the plan of {self.evaluations:,} evaluations.")
         genes = finite_array(points, "The population", (self.population, problem.dimensions))
         if (outside := np.flatnonzero(((genes < problem.low) | (genes > problem.high)).any(axis=1))).size:
             raise InputError(f"Individual {outside[0] + 1} lies outside the bounds.")

@@ -2,14 +2,18 @@
 
 from learnscope.core.learner import Learner
 from learnscope.evolution.simple import SimpleGA
+from learnscope.networks.kohonen import Kohonen
+from learnscope.networks.lvq import LVQ
 from learnscope.networks.mlp import MLP
 from learnscope.networks.perceptron import Perceptron
+from learnscope.networks.rbf import RBF
+from learnscope.networks.som import SOM
 
 
 def _by_name(*learners: type[Learner]) -> dict[str, type[Learner]]:
     return {learner.name: learner for learner in learners}
 
 
-NETWORKS = _by_name(Perceptron, MLP)
+NETWORKS = _by_name(Perceptron, MLP, RBF, Kohonen, SOM, LVQ)
 SCHEMES = _by_name(SimpleGA)
 LEARNERS = NETWORKS | SCHEMES

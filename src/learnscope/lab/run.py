@@ -9,8 +9,8 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from learnscope.core.arrays import Array, Floats
-from learnscope.core.capabilities import Best, HasPopulation, HasWeights, Predicts
+from learnscope.core.arrays import Array, Floats, finite_array
+from learnscope.core.capabilities import Best, Competes, HasCenters, HasPhases, HasPopulation, HasWeights, Predicts
 from learnscope.core.clock import CONVERGED, DIVERGED, GOING, curve_row, new_curve
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.explanation import Explanation
@@ -31,10 +31,11 @@ class Run:
     """A learner at work on a data set or an objective.
 
     A run is a pure function of its settings, its subject, its seed and the edits made on the way.
-    Networks take the options `test_share` or `test`, `scaling`, `scaling_range`, `shuffle` and `split_seed`.
+    Networks take start `weights`, and the options
+    `test_share` or `test`, `scaling`, `scaling_range`, `shuffle` and `split_seed`.
     """
 
-    def __init__(self, learner: Learner, subject: Any, *, seed: int | None = None, **options: Any):
+    def __init__(self, learner: Learner, subject: Any, *, seed: int | None = None, weights: Any = None, **options: Any):
         if not isinstance(learner, Learner):
             raise InputError(f"A run needs a learner such as MLP(), not {quoted(learner)}.")
         self.seed = draw_seed() if seed is None else _whole("seed", seed)
@@ -46,6 +47,8 @@ class Run:
         self._pace = 1000.0  # steps a second, as last measured
         self._timeline = Timeline(self._checkpoint(), new_curve(len(learner.metric_names)))
         self._measure_start()
+        if weights is not None:
+            self.set_weights(weights)
 
     def __repr__(self) -> str:
         return f"<Run of {self.learner.name}, seed {self.seed}: {self.learner.round_name} {self.epoch}, {self.status}>"
@@ -79,6 +82,10 @@ class Run:
     @property
     def steps_left_in_round(self) -> int:
         return self._steps_to(self.epoch + 1)
+
+    @property
+    def is_between_phases(self) -> bool:
+        return isinstance(self.learner, HasPhases) and self.learner.phases(self._state).present == 1
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -142,20 +149,28 @@ class Run:
 
     def change(self, **settings: Any) -> None:
         """Change settings in mid-run. Those that shape the learner need a new run."""
-        declared = [self.learner.declaration(name) for name in settings]
-        learner = self.learner.changed(**settings)
-        for name, about in ((declaration.name, declaration.about) for declaration in declared):
-            if not about.live and getattr(learner, name) != getattr(self.learner, name):
-                raise InputError(f"{name} cannot change in the middle of a run; start a new one.")
-        learner = learner.completed(self.problem)
+        learner = self.learner.changed(**settings).completed(self.problem)
+        if fixed := self.learner.fixed_differences(learner):
+            raise InputError(f"{fixed[0]} cannot change in the middle of a run; start a new one.")
         self._edit("settings", {name: getattr(learner, name) for name in settings})
 
     def set_weights(self, weights: Any) -> None:
         """Take weights in the shape of `weights`, and clear the momentum."""
-        self._edit("weights", self._able(HasWeights, "weights").check_weights(self._state, weights))
+        self._edit("weights", self._able(HasWeights, "weights").check_weights(self.problem, weights))
+
+    def move_center(self, unit: int, point: Any) -> None:
+        """Put an RBF network's centre, counted from 0, at a point in the data's own units. The widths follow."""
+        centers = self._able(HasCenters, "centres").prototypes(self._state, self.problem).points
+        if _whole("unit", unit) >= len(centers):
+            raise InputError(f"unit must be below {len(centers)}, not {unit}.")
+        self._edit(
+            "center", (unit, self.problem.input_scaler.scaled(finite_array(point, "The point", centers.shape[1:])))
+        )
 
     def set_population(self, points: Any) -> None:
-        self._edit("population", self._able(HasPopulation, "population").check_population(self.problem, points))
+        self._edit(
+            "population", self._able(HasPopulation, "population").check_population(self._state, self.problem, points)
+        )
 
     # History
 
@@ -183,15 +198,29 @@ class Run:
         twin._state, twin._rng, twin._timeline = (copy_state(self._state), deepcopy(self._rng), self._timeline.copy())
         return twin
 
+    def restarted(self) -> Self:
+        """A run that stands at this one's start, with the present settings."""
+        twin = self.branch().rewind(step=0)
+        twin.change(**{name: value for name, value in self.learner if value != getattr(twin.learner, name)})
+        return twin
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether nothing has been learned or set by hand."""
+        return not self.steps and all(edit.kind == "settings" for edit in self._timeline.edits[: self._edits_done])
+
     # What networks and populations can tell
 
     @property
-    def weights(self) -> list[Floats]:
-        """A copy: one (units, 1 + inputs) array a layer, bias first, in the scaled space."""
-        return self._able(HasWeights, "weights").get_weights(self._state)
+    def weights(self) -> Any:
+        """A copy, in the scaled space. The manual gives each network's form."""
+        network = self._able(HasWeights, "weights")
+        return network.public_weights(network.get_weights(self._state))
 
     def predict(self, inputs: Any) -> Array:
-        """Class names or values, in the data's own units."""
+        """Class names or values, in the data's own units. Kohonen networks and maps name the winning unit, from 0."""
+        if isinstance(self.learner, Competes) and not isinstance(self.learner, Predicts):
+            return self.learner.winners(self._state, self.problem, matched_inputs(inputs, self.problem.train))
         network, train = self._able(Predicts, "predictions"), self.problem.train
         response = network.respond(self._state, self.problem, matched_inputs(inputs, train))
         if not np.isfinite(response.outputs).all():
@@ -247,7 +276,8 @@ class Run:
     def _edit(self, kind: str, value: Any) -> None:
         self._timeline.cut(self.steps, self.epoch, self._edits_done)
         self._timeline.edits.append(Edit(self.steps, kind, value))
-        self.divergence = None
+        if kind == "weights":  # other edits leave the runaway weights in place
+            self.divergence = None
         self._replay_edits()
         if self.steps == 0:
             self._measure_start()
@@ -258,9 +288,11 @@ class Run:
             _, kind, value = edits[self._edits_done]
             if kind == "settings":
                 self.learner = self.learner.changed(**value)
-                self.learner.adjust(self._state, frozenset(value))
+                self.learner.adjust(self._state, self.problem, frozenset(value))
             elif kind == "weights":
                 self._able(HasWeights, kind).put_weights(self._state, self.problem, value)
+            elif kind == "center":
+                self._able(HasCenters, kind).move_center(self._state, self.problem, *value)
             else:
                 self._able(HasPopulation, kind).put_population(self._state, self.problem, value)
             self._clock.verdict = GOING

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from learnscope.core.arrays import Array, Floats, Ints, Record
 from learnscope.core.jit import inline, kernel, viewer
 from learnscope.core.packs import Pack, Packs, filled, packs, total, where
-from learnscope.networks import epochs
+from learnscope.networks import epochs, measuring
 from learnscope.networks.activations import SOFTMAX, activate, slope
 
 
@@ -38,13 +38,13 @@ class Net(NamedTuple):
 
 
 @epochs.learn_sample.register
-def learn_sample(net: Net, x: Floats, d: Floats, rate: float, last: bool) -> float:
+def learn_sample(net: Net, x: Floats, d: Floats, now: Record) -> float:
     for i in range(len(x)):
         net.y[0, i] = x[i]
     forward(net, net.xi, net.y)
     error = output_deltas(net, d)
     hidden_deltas(net)
-    return error if update(net, rate, last) < epochs.RUNAWAY else math.nan
+    return error if update(net, now.rate, now.ends_epoch) < epochs.RUNAWAY else math.nan
 
 
 @inline
@@ -131,7 +131,7 @@ def update(net: Net, rate: float, last: bool) -> float:
     return float(total(size))
 
 
-@epochs.answer.register
+@measuring.answer.register
 def answer(net: Net, inputs: Floats, potentials: Floats, outputs: Floats) -> None:
     count, top = len(inputs), net.layers[-1]
     for row in range(count):
@@ -167,7 +167,7 @@ def _times_slope(net: Net, layer: Record, kind: int) -> None:
 
 @inline
 def _softmax(values: Floats, steepness: float) -> None:
-    top, mass = values[epochs.highest(values)], 0.0
+    top, mass = values[measuring.highest(values)], 0.0
     for k in range(len(values)):
         values[k] = math.exp(steepness * (values[k] - top))
         mass += values[k]

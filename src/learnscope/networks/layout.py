@@ -38,6 +38,10 @@ def weight_room(layers: Array) -> int:
     return int(layers[-1].weights_at + _weight_room(layers[-1]))
 
 
+def weight_index(layer: Record, unit: int, column: int) -> int:
+    return int(layer.weights_at + (unit // LANES * (1 + layer.inputs) + column) * LANES + unit % LANES)
+
+
 def unpack_weights(layers: Array, flat: Floats) -> list[Floats]:
     """A new (units, 1 + inputs) array for each layer."""
     return [_packed(layer, flat).reshape(-1, 1 + layer.inputs)[: layer.units].copy() for layer in layers]

@@ -1,13 +1,16 @@
 """The multilayer network: its settings and state. The rule itself is in `backpropagation`."""
 
 import re
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
+from numpy.random import Generator
 from pydantic import Field, field_validator, model_validator
 
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, aligned_zeros
+from learnscope.core.capabilities import Place
 from learnscope.core.errors import InputError
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import State
@@ -15,11 +18,13 @@ from learnscope.core.packs import LANES, packs_for
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import ExtraInput, Preparation, Prepared, prepare
-from learnscope.networks import activations, backpropagation, epochs, layout
+from learnscope.networks import activations, backpropagation, layout, measuring, reshaping
 from learnscope.networks.activations import CODES, RANGES, Activation, OutputActivation, firing_threshold
 from learnscope.networks.mlp_explanation import explain_backpropagation
-from learnscope.networks.network import Network, stable_rate
+from learnscope.networks.network import require_targets
+from learnscope.networks.supervised import Layered, stable_rate
 
+HARD = 100.0  # a steepness at which a sigmoid looks like the step
 Count = Annotated[int, Field(ge=1, le=10**9)]
 
 
@@ -27,7 +32,7 @@ def _uses(*names: str) -> Any:
     return lambda settings: settings.output_activation in names or (settings.hidden and settings.activation in names)
 
 
-class MLP(Network):
+class MLP(Layered):
     """A multilayer network, taught by backpropagation."""
 
     name: ClassVar[str] = "mlp"
@@ -71,8 +76,9 @@ class MLP(Network):
         gt=0,
         le=1_000_000,
         live=True,
-        stops=(0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50, 100),
-        shown=_uses("sigmoid", "bipolar", "tanh", "softmax"),
+        stops=(0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50, HARD),
+        group="Network",
+        shown=_uses("sigmoid", "bipolar", "tanh", "softmax", "step"),
     )
     fires_at_zero: bool = setting(
         True, "Fires at zero", "Whether a step fires at ξ = 0, or only above.", shown=_uses("step")
@@ -118,6 +124,7 @@ class MLP(Network):
         return self
 
     def _suited_to(self, data: Dataset, test: Dataset | None, options: Preparation, seed: int) -> tuple[Self, Prepared]:
+        require_targets(data)
         output = self._suitable_output(len(data.classes or ()))
         levels = RANGES.get(output, (0.0, 1.0))
         problem = prepare(data, test, options, seed, levels, output != "linear", self.extra_inputs)
@@ -152,6 +159,39 @@ class MLP(Network):
         """The sigmoid is so flat that with smaller weights all hidden neurons begin by learning one line."""
         return super()._reach(inputs) * (2 if self.hidden and self.activation == "sigmoid" else 1)
 
+    def fixed_differences(self, other: Self) -> list[str]:
+        """The output function may change as long as the targets stay right for it."""
+        alike = {self.output_activation, other.output_activation} in ({"step", "sigmoid"}, {"bipolar", "tanh"})
+        return [name for name in super().fixed_differences(other) if not (alike and name == "output_activation")]
+
+    def changes_for(self, name: str, value: Any) -> dict[str, Any]:
+        """Steps have no steepness, so giving them one makes them sigmoids."""
+        steps = [own for own in ("activation", "output_activation") if getattr(self, own) == "step"]
+        return {name: value} | dict.fromkeys(steps if name == "steepness" else (), "sigmoid")
+
+    def remarks(self, state: State, problem: Prepared) -> list[str]:
+        if self.output_activation == "step":
+            return ["No gradient passes a step, so this network learns nothing until a lower steepness softens it."]
+        return (
+            ["No gradient passes a step, so only the output layer learns."]
+            if self.hidden and self.activation == "step"
+            else []
+        )
+
+    def reshaped(
+        self, state: State, how: str, layer: int, unit: int, rng: Generator
+    ) -> tuple[dict[str, Any], list[Floats]]:
+        weights = reshaping.reshaped(
+            self.get_weights(state), how, layer, unit, lambda shape: self.random_layer(shape, rng)
+        )
+        return {"hidden": tuple(map(len, weights[:-1]))}, weights
+
+    def shapes(self, problem: Prepared) -> list[tuple[int, ...]]:
+        return [(units, 1 + inputs) for inputs, units in pairwise(self._sizes(problem))]
+
+    def _flat_index(self, state: State, place: Place) -> int:
+        return layout.weight_index(state["layers"][place[0]], *place[1:])
+
     def _sizes(self, problem: Prepared) -> list[int]:
         return [len(problem.input_names), *(self.hidden or ()), problem.outputs]
 
@@ -167,7 +207,7 @@ class MLP(Network):
         }
 
     def _model(self, state: State, problem: Prepared) -> backpropagation.Net:
-        block_xi, block_y = aligned_zeros(2, epochs.BLOCK, len(state["delta"]))
+        block_xi, block_y = aligned_zeros(2, measuring.BLOCK, len(state["delta"]))
         return backpropagation.Net(
             **{
                 name: state[name] for name in ("layers", "weights", "changes", "gradients", "batch", "xi", "y", "delta")

@@ -1,17 +1,16 @@
-"""What the supervised networks have in common, on the Python side of their kernels."""
+"""What all networks have in common, on the Python side of their kernels."""
 
 import math
 from abc import abstractmethod
-from itertools import pairwise
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import Generator
 
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, finite_array, records
-from learnscope.core.capabilities import Response
-from learnscope.core.clock import new_clock
+from learnscope.core.capabilities import Phases, WeightTitle
+from learnscope.core.clock import curve_row, is_measured, new_clock
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.explanation import Card, vector
 from learnscope.core.learner import Learner, State
@@ -19,58 +18,43 @@ from learnscope.core.numbers import counted, show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared
-from learnscope.networks import epochs
-from learnscope.networks.epochs import Exam
+from learnscope.networks.epochs import Course, train
+from learnscope.networks.measuring import BLOCK, METRICS, Exam, examine
+from learnscope.networks.schedules import Ramp, lay, new_schedules, value_at
 
-RATES = (0, 0.0001, 0.0003, 0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 2, 3)
+RATES = (0, 0.0001, 0.0003, 0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1)
+
+
+def planned_epochs(default: int) -> Any:
+    return setting(
+        default,
+        "Epochs",
+        "The planned length, all phases together. Decaying rates are laid over it.",
+        ge=0,
+        le=10**10,
+        live=True,
+        group="Learning",
+        shown=lambda settings: settings.follows_plan,
+    )
 
 
 class Network(Learner):
+    """Some first place their units without looking at the targets. `border` is the epoch at which that ends."""
+
     step_name: ClassVar[str] = "sample"
     round_name: ClassVar[str] = "epoch"
-    metric_names: ClassVar[tuple[str, ...]] = epochs.METRICS
+    metric_names: ClassVar[tuple[str, ...]] = METRICS
+    rate_names: ClassVar[tuple[str, ...]] = ("Learning rate",)
 
-    learning_rate: float | None = setting(
-        None,
-        "Learning rate",
-        "The size of each change of the weights. Unless given, it is chosen to suit the task.",
-        symbol="ε",
-        ge=0,
-        live=True,
-        group="Learning",
-        stops=RATES,
-    )
-    rate_growth: float = setting(
-        0.0,
-        "Rate growth",
-        "After each epoch the learning rate grows towards 1: ε ← ε + c (1 − ε).",
-        symbol="c",
-        ge=0,
-        le=1,
-        live=True,
-    )
-    epochs: int = setting(
-        500, "Epochs", "The planned length.", ge=0, le=10**12, live=True, shown=lambda settings: False
-    )
+    epochs: int = planned_epochs(500)
     target_error: float | None = setting(
         None,
         "Stop at error",
-        "Stop when the training error is this low.",
+        "Stop when the training error is this low; for Kohonen networks and maps, the quantization error.",
         unset="never",
         ge=0,
         live=True,
         group="Learning",
-    )
-    start_weights: Literal["random", "zeros"] = setting("random", "Start weights", "How the weights begin.")
-    weight_range: float | None = setting(
-        None,
-        "Weight range",
-        "Random weights begin between −r and r. Unless given, r suits the number of inputs.",
-        symbol="r",
-        unset="automatic",
-        ge=0,
-        le=1_000_000,
-        shown=lambda settings: settings.start_weights == "random",
     )
 
     @abstractmethod
@@ -78,19 +62,22 @@ class Network(Learner):
         """The network with outputs that suit the task, and the data coded for those outputs."""
 
     @abstractmethod
-    def _sizes(self, problem: Prepared) -> list[int]:
-        """The number of inputs, then of the neurons in each layer."""
+    def shapes(self, problem: Prepared) -> list[tuple[int, ...]]:
+        """Of the arrays of weights."""
 
     @abstractmethod
     def _empty_state(self, problem: Prepared) -> State: ...
 
     @abstractmethod
-    def _model(self, state: State, problem: Prepared) -> Any:
-        """The NamedTuple that this network's kernels take."""
+    def _first_weights(self, state: State, problem: Prepared, rng: Generator) -> list[Floats]: ...
 
     @abstractmethod
-    def _dividing_potential(self) -> float:
-        """The potential at which a single output changes from one class to the other."""
+    def _ramps(self, state: State) -> list[Ramp]:
+        """The present phase's rate and, for a map, radius."""
+
+    @abstractmethod
+    def _model(self, state: State, problem: Prepared) -> Any:
+        """The NamedTuple that this network's kernels take."""
 
     @abstractmethod
     def get_weights(self, state: State) -> list[Floats]: ...
@@ -98,70 +85,84 @@ class Network(Learner):
     @abstractmethod
     def put_weights(self, state: State, problem: Prepared, weights: list[Floats]) -> None: ...
 
+    def _border(self) -> int:
+        return 0
+
+    def _cross_border(self, state: State, problem: Prepared) -> None:
+        """What is done once, when the units are placed."""
+
+    def _rate_growth(self) -> float:
+        return 0.0
+
+    def _error_to_reach(self) -> float:
+        return -1.0 if self.target_error is None else self.target_error
+
     def pose(self, subject: Any, seed: int, **options: Any) -> tuple[Self, Prepared]:
         if not isinstance(subject, Dataset):
             raise InputError(f"A network learns from a data set, not from {quoted(subject)}.")
-        if subject.task is None:
-            raise InputError("This network needs targets, and the data have none.")
-        if subject.classes and len(subject.classes) == 1:
-            raise InputError(
-                f"Every row has the class {quoted(subject.classes[0])}; "
-                "choose another target, or make the task a regression."
-            )
         test = options.pop("test", None)
         learner, problem = self._suited_to(subject, test, Preparation(**options), seed)
         learner = learner.completed(problem)
-        sizes = learner._sizes(problem)
-        weights = sum((1 + inputs) * units for inputs, units in pairwise(sizes))
-        limits.check("The network", weights, "weights", limits.WEIGHTS)
+        limits.check("The network", sum(map(math.prod, learner.shapes(problem))), "weights", limits.WEIGHTS)
         return learner, problem
 
     def start(self, problem: Prepared, rng: Generator) -> State:
-        progress = records(rate=np.float64, error_sum=np.float64, sample=np.int64)
-        progress["rate"] = self.learning_rate
-        order = np.arange(len(problem.train), dtype=np.int64)
-        state = {"clock": new_clock(), "progress": progress, "order": order, **self._empty_state(problem)}
-        weights = self.get_weights(state)
-        if self.start_weights == "random":
-            for layer in weights:
-                reach = self._reach(layer.shape[1] - 1) if self.weight_range is None else self.weight_range
-                layer[:] = rng.uniform(-reach, reach, layer.shape)
-        self.put_weights(state, problem, weights)
+        state = {
+            "clock": new_clock(),
+            "now": records(sample=np.int64, rate=float, radius=float, ends_epoch=np.bool_, error_sum=float),
+            "order": np.arange(len(problem.train), dtype=np.int64),
+            "schedules": new_schedules(),
+            "border": np.zeros(1, np.int64),
+            **self._empty_state(problem),
+        }
+        self.put_weights(state, problem, self._first_weights(state, problem, rng))
+        state["border"][0] = self._border()
+        self._lay_ramps(state)
         return state
 
     def learn(
         self, state: State, problem: Prepared, rng: Generator, steps: int, curve: Floats, heed_stop: bool
     ) -> None:
-        plan = epochs.Plan(problem.options.shuffle, self.rate_growth, self._error_to_reach(), heed_stop)
-        model, exam = self._model(state, problem), self._exam(problem)
-        epochs.train(model, exam, plan, state["clock"], state["progress"], state["order"], rng, steps, curve)
+        """Stops early at the border too, so that each phase can be seen."""
+        placing = is_placing(state)
+        course = Course(
+            **{name: state[name] for name in ("clock", "now", "order", "schedules")},
+            shuffle=problem.options.shuffle,
+            rate_growth=self._rate_growth(),
+            target_error=-1.0 if placing else self._error_to_reach(),
+            heed_stop=heed_stop,
+        )
+        steps = min(steps, steps_to(state, state["border"][0])) if placing else steps
+        train(self._model(state, problem), self._exam(problem), course, rng, steps, curve)
+        if placing and not is_placing(state):
+            self._cross_border(state, problem)
+            self._lay_ramps(state)
+            if is_measured(epoch := int(state["border"][0])):
+                curve[curve_row(epoch), 1:] = self.measure(state, problem)
 
     def measure(self, state: State, problem: Prepared) -> Floats:
-        model, exam = self._model(state, problem), self._exam(problem)
-        return np.array([*epochs.score(model, exam, exam.train), *epochs.score(model, exam, exam.test)])
-
-    def respond(self, state: State, problem: Prepared, inputs: Floats) -> Response:
-        potentials, outputs = np.empty((2, len(inputs), problem.outputs))
-        labels = np.empty(len(inputs), np.int64)
-        divide = sum(problem.levels) / 2
-        epochs.answer_all(self._model(state, problem), problem.seen(inputs), divide, potentials, outputs, labels)
-        if not problem.train.classes:
-            return Response(problem.target_scaler.unscaled(outputs), potentials, labels)
-        return Response(outputs, potentials - self._dividing_potential(), labels)
+        exam = self._exam(problem)
+        examine(self._model(state, problem), exam)
+        return exam.metrics
 
     def round_length(self, problem: Prepared) -> int:
         return len(problem.train)
 
     def steps_left(self, state: State, problem: Prepared) -> int:
-        clock = state["clock"][0]
-        return (self.epochs - int(clock.rounds)) * len(problem.train) - int(clock.cursor)
+        return steps_to(state, self.epochs)
 
-    def adjust(self, state: State, changed: frozenset[str]) -> None:
-        if "learning_rate" in changed:
-            state["progress"]["rate"] = self.learning_rate
+    def adjust(self, state: State, problem: Prepared, changed: frozenset[str]) -> None:
+        if is_placing(state):
+            state["border"][0] = max(self._border(), state["clock"][0].rounds + 1)
+        step = int(state["clock"][0].step)
+        for schedule, ramp in zip(state["schedules"], self._ramps(state), strict=False):
+            if changed & {ramp.setting, "epochs", "decay"}:
+                value = ramp.first if ramp.setting in changed else value_at(schedule, step)
+                lay(schedule, ramp, value, step, steps_to(state, ramp.end))
 
     def current_rates(self, state: State) -> dict[str, float]:
-        return {"Learning rate ε": float(state["progress"][0].rate)}
+        rates = [value_at(schedule, int(state["clock"][0].step)) for schedule in state["schedules"]]
+        return dict(zip(self.rate_names, rates[: len(self._ramps(state))], strict=False))
 
     def stop_rule(self) -> str:
         return f"the error is down to {show(self.target_error)}" if self.target_error else "no mistake is left"
@@ -170,45 +171,68 @@ class Network(Learner):
         scale = " or scale the data" if problem.options.scaling == "none" else ""
         return f"restart with a smaller learning rate{scale}"
 
-    def check_weights(self, state: State, weights: object) -> list[Floats]:
-        shapes = [layer.shape for layer in self.get_weights(state)]
+    def public_weights(self, weights: list[Floats]) -> Any:
+        return weights
+
+    def check_weights(self, problem: Prepared, weights: object) -> list[Floats]:
+        shapes = self.shapes(problem)
         if not isinstance(weights, list | tuple | np.ndarray) or len(weights) != len(shapes):
-            raise InputError(
-                f"The weights must be a list of {counted(len(shapes), 'array')}, "
-                f"shaped {', '.join(map(str, shapes))}, with the bias first in each row."
-            )
-        return [
-            finite_array(layer, f"The weights of layer {number}", shape)
-            for number, (layer, shape) in enumerate(zip(weights, shapes, strict=True), 1)
-        ]
+            shaped = ", ".join(map(str, shapes))
+            raise InputError(f"The weights must be a list of {counted(len(shapes), 'array')}, shaped {shaped}.")
+        titles = [table.title for table in self.weight_titles(problem)]
+        arrays = [finite_array(*given) for given in zip(weights, titles, shapes, strict=True)]
+        if max(np.abs(array).max() for array in arrays) > limits.WEIGHT_SIZE:
+            raise InputError(f"Weights must lie within ±{limits.WEIGHT_SIZE:g}.")
+        return arrays
+
+    @abstractmethod
+    def weight_titles(self, problem: Prepared) -> list[WeightTitle]: ...
+
+    def _lay_ramps(self, state: State) -> None:
+        for schedule, ramp in zip(state["schedules"], self._ramps(state), strict=False):
+            lay(schedule, ramp, ramp.first, int(state["clock"][0].step), steps_to(state, ramp.end))
 
     def _with_defaults(self, **defaults: Any) -> Self:
         return self.changed(**{name: value for name, value in defaults.items() if getattr(self, name) is None})
 
-    def _reach(self, inputs: int) -> float:
-        """Many inputs get smaller weights, so that no neuron begins saturated."""
-        return min(1.0, 2.0 / math.sqrt(inputs))
-
-    def _error_to_reach(self) -> float:
-        return -1.0 if self.target_error is None else self.target_error
-
     def _exam(self, problem: Prepared) -> Exam:
         units = np.ones(problem.outputs) if problem.train.classes else problem.target_scaler.unit
-        potentials, outputs = np.empty((2, epochs.BLOCK, problem.outputs))
-        return Exam(problem.train_rows, problem.test_rows, sum(problem.levels) / 2, units, potentials, outputs)
+        potentials, outputs = np.empty((2, BLOCK, problem.outputs))
+        divide, metrics = sum(problem.levels) / 2, np.full(len(METRICS), np.nan)
+        return Exam(problem.train_rows, problem.test_rows, divide, units, potentials, outputs, metrics)
 
 
-def stable_rate(problem: Prepared, share: float) -> float:
-    """A round learning rate, about `share` of that at which one linear neuron would begin to diverge."""
-    largest = 1 + float(np.einsum("ij,ij->i", problem.train_rows.inputs, problem.train_rows.inputs).max())
-    return float(f"{share * 2 / largest:.1g}")
+def is_placing(state: State) -> bool:
+    return bool(state["clock"][0].rounds < state["border"][0])
 
 
-def tell_sample(before: State, after: State, problem: Prepared) -> tuple[str, Card, dict[str, Any]]:
+def steps_to(state: State, epoch: int) -> int:
+    clock = state["clock"][0]
+    return (int(epoch) - int(clock.rounds)) * len(state["order"]) - int(clock.cursor)
+
+
+def phase_of(state: State, names: tuple[str, str, str]) -> Phases:
+    """The second phase takes no step: the run is in it while it stands at the border."""
+    border = int(state["border"][0])
+    return Phases(names, 0 if is_placing(state) else 1 if steps_to(state, border) == 0 else 2, border)
+
+
+def require_targets(data: Dataset) -> None:
+    if data.task is None:
+        raise InputError("This network needs targets, and the data have none.")
+    if data.classes and len(data.classes) == 1:
+        raise InputError(
+            f"Every row has the class {quoted(data.classes[0])}; choose another target, or make the task a regression."
+        )
+
+
+def tell_sample(
+    before: State, after: State, problem: Prepared, wanted: bool = True
+) -> tuple[str, Card, dict[str, Any]]:
     """The title, first card and first values of any network's explanation."""
-    clock, sample = before["clock"][0], int(after["progress"][0].sample)
-    x, d = problem.train_rows.inputs[sample].copy(), problem.train_rows.wanted[sample].copy()
+    clock, now = before["clock"][0], after["now"][0]
+    x, d = problem.train_rows.inputs[now.sample].copy(), problem.train_rows.wanted[now.sample].copy()
     title = f"Epoch {clock.rounds + 1:,}, step {clock.cursor + 1:,} of {len(problem.train):,}"
-    heading = f"Training sample {sample + 1:,}" + (", scaled" if problem.scaled else "")
-    card = Card(heading, (f"x = {vector(x)}, wanted d = {show(d[0]) if len(d) == 1 else vector(d)}",))
-    return title, card, {"sample": sample, "x": x, "d": d, "rate": float(before["progress"][0].rate)}
+    heading = f"Training sample {now.sample + 1:,}" + (", scaled" if problem.scaled else "")
+    line = f"x = {vector(x)}" + (f", wanted d = {show(d[0]) if len(d) == 1 else vector(d)}" if wanted else "")
+    return title, Card(heading, (line,)), {"sample": int(now.sample), "x": x, "d": d, "rate": float(now.rate)}

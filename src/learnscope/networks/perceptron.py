@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import Line
+from learnscope.core.arrays import Floats, Record
+from learnscope.core.capabilities import Line, Place
 from learnscope.core.errors import InputError
 from learnscope.core.explanation import Card, Explanation, sum_of_products, vector
 from learnscope.core.jit import inline
@@ -15,9 +15,10 @@ from learnscope.core.numbers import factor, show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
-from learnscope.networks import epochs
+from learnscope.networks import epochs, measuring
 from learnscope.networks.activations import firing_threshold
-from learnscope.networks.network import Network, stable_rate, tell_sample
+from learnscope.networks.network import require_targets, tell_sample
+from learnscope.networks.supervised import Layered, stable_rate
 
 
 class Neurons(NamedTuple):
@@ -33,7 +34,12 @@ class Neurons(NamedTuple):
 
 
 @epochs.learn_sample.register
-def learn_sample(neurons: Neurons, x: Floats, d: Floats, rate: float, last: bool) -> float:
+def learn_sample(neurons: Neurons, x: Floats, d: Floats, now: Record) -> float:
+    return correct(neurons, x, d, now.rate)
+
+
+@inline
+def correct(neurons: Neurons, x: Floats, d: Floats, rate: float) -> float:
     """wᵢ ← wᵢ − ε xᵢ (y − d), with x₀ = 1."""
     w, y = neurons.weights, neurons.y
     fire(neurons, w, x, neurons.xi, y)
@@ -60,17 +66,17 @@ def fire(neurons: Neurons, w: Floats, x: Floats, xi: Floats, y: Floats) -> None:
         xi[k] = potential
         y[k] = potential if neurons.linear else neurons.low
     if not neurons.linear and (len(w) > 1 or xi[0] > neurons.threshold):
-        y[epochs.highest(xi)] = 1.0
+        y[measuring.highest(xi)] = 1.0
 
 
-@epochs.answer.register
+@measuring.answer.register
 def answer(neurons: Neurons, inputs: Floats, potentials: Floats, outputs: Floats) -> None:
     for row in range(len(inputs)):
         fire(neurons, neurons.pocket, inputs[row], potentials[row], outputs[row])
 
 
 @epochs.end_epoch.register
-def fill_pocket(neurons: Neurons, exam: epochs.Exam) -> None:
+def fill_pocket(neurons: Neurons, exam: measuring.Exam) -> None:
     """Keep the present weights aside if they classify more samples than any before, or all of them."""
     if not neurons.keeps_pocket:
         return
@@ -78,7 +84,7 @@ def fill_pocket(neurons: Neurons, exam: epochs.Exam) -> None:
     right = 0
     for row in range(len(samples.inputs)):
         fire(neurons, w, samples.inputs[row], xi, y)
-        right += epochs.decide(xi, y, exam.divide) == samples.labels[row]
+        right += measuring.decide(xi, y, exam.divide) == samples.labels[row]
     accuracy = right / len(samples.inputs)
     if accuracy > neurons.pocket_accuracy[0] or accuracy == 1.0:
         neurons.pocket_accuracy[0] = accuracy
@@ -87,7 +93,7 @@ def fill_pocket(neurons: Neurons, exam: epochs.Exam) -> None:
                 neurons.pocket[k, i] = w[k, i]
 
 
-class Perceptron(Network):
+class Perceptron(Layered):
     """One layer of neurons, taught by the perceptron rule."""
 
     name: ClassVar[str] = "perceptron"
@@ -110,6 +116,7 @@ class Perceptron(Network):
     )
 
     def _suited_to(self, data: Dataset, test: Dataset | None, options: Preparation, seed: int) -> tuple[Self, Prepared]:
+        require_targets(data)
         learner = self._with_defaults(activation="step" if data.classes else "linear")
         linear = learner.activation == "linear"
         if not data.classes and (self.pocket or not linear):
@@ -122,14 +129,15 @@ class Perceptron(Network):
     def completed(self, problem: Prepared) -> Self:
         return self._with_defaults(learning_rate=stable_rate(problem, 0.02) if self.activation == "linear" else 0.1)
 
-    def _sizes(self, problem: Prepared) -> list[int]:
-        return [len(problem.input_names), problem.outputs]
+    def shapes(self, problem: Prepared) -> list[tuple[int, ...]]:
+        return [(problem.outputs, 1 + len(problem.input_names))]
 
     def _empty_state(self, problem: Prepared) -> State:
-        inputs, count = self._sizes(problem)
-        state = {"weights": np.zeros((count, 1 + inputs)), "xi": np.zeros(count), "y": np.zeros(count)}
-        pocket = {"pocket": np.zeros((count, 1 + inputs))} if self.pocket else {}
-        return state | pocket | {"pocket_accuracy": np.zeros(1)}
+        state = empty_neurons(problem.outputs, len(problem.input_names))
+        return state | {"pocket": state["weights"].copy()} if self.pocket else state
+
+    def _flat_index(self, state: State, place: Place) -> int:
+        return int(np.ravel_multi_index(place[1:], state["weights"].shape))
 
     def _model(self, state: State, problem: Prepared) -> Neurons:
         return Neurons(
@@ -144,9 +152,6 @@ class Perceptron(Network):
             keeps_pocket=self.pocket,
         )
 
-    def _dividing_potential(self) -> float:
-        return 0.0
-
     def _error_to_reach(self) -> float:
         return self.target_error or 0.0  # an epoch without a mistake
 
@@ -157,11 +162,10 @@ class Perceptron(Network):
         state["weights"][:] = weights[0]
         if self.pocket:
             state["pocket"][:] = weights[0]
-            state["pocket_accuracy"][0] = self.measure(state, problem)[epochs.METRICS.index("train_accuracy")]
+            state["pocket_accuracy"][0] = self.measure(state, problem)[measuring.METRICS.index("train_accuracy")]
 
     def layer_outputs(self, state: State, problem: Prepared, inputs: Floats) -> list[Floats]:
-        outputs = self.respond(state, problem, inputs).outputs
-        return [problem.seen(inputs), outputs if problem.train.classes else problem.target_scaler.scaled(outputs)]
+        return [problem.seen(inputs), self.scaled_outputs(state, problem, inputs)]
 
     def layer_ranges(self, problem: Prepared) -> list[tuple[float, float] | None]:
         return [problem.levels if problem.train.classes else None]
@@ -177,26 +181,45 @@ class Perceptron(Network):
 
     def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
         title, sample, values = tell_sample(before, after, problem)
-        old, new, xi, y = before["weights"], after["weights"], after["xi"], after["y"]
-        x, d, rate = np.array([1.0, *values["x"]]), values["d"], values["rate"]
-        k = int(np.argmax(np.abs(y - d)))  # the neuron that was most wrong
-        whose = f" of neuron {k + 1}" if len(y) > 1 else ""
-        if self.activation == "linear":
-            output = f"y = ξ = {show(y[k])}"
-        elif len(y) > 1:
-            output = f"ξ = {vector(xi)}: the highest wins, so y = {vector(y)}"
-        else:
-            output = f"y = {self.activation}(ξ) = {show(y[k])}"
-        change = (
-            "w ← w − ε x (y − d)",
-            f"= {vector(old[k])} − {show(rate)} · {vector(x)} · {factor(y[k] - d[k])}",
-            f"= {vector(new[k])}",
-        )
-        cards = (
-            sample,
-            Card(f"Potential{whose}", ("ξ = Σ wᵢ xᵢ", f"= {sum_of_products(old[k], x)} = {show(xi[k])}")),
-            Card("Output", (output,)),
-            Card(f"Weight change{whose}", change if y[k] != d[k] else ("y = d, so no weight moves.",)),
-        )
-        left_behind: dict[str, Any] = {"xi": xi, "y": y, "weights_before": [old], "weights": [new]}
-        return Explanation(title, cards, values | left_behind)
+        cards = tell_correction(before["weights"], after, values["x"], values, str(self.activation), "x")
+        values |= {
+            "xi": after["xi"],
+            "y": after["y"],
+            "weights_before": [before["weights"]],
+            "weights": [after["weights"]],
+        }
+        return Explanation(title, (sample, *cards), values)
+
+
+def empty_neurons(count: int, inputs: int) -> State:
+    return {
+        "weights": np.zeros((count, 1 + inputs)),
+        "xi": np.zeros(count),
+        "y": np.zeros(count),
+        "pocket_accuracy": np.zeros(1),
+    }
+
+
+def tell_correction(
+    old: Floats, after: State, inputs: Floats, values: dict[str, Any], activation: str, letter: str
+) -> list[Card]:
+    """Potential, output and weight change of the neuron that was most wrong. Its inputs are called `letter`."""
+    new, xi, y, d, x = after["weights"], after["xi"], after["y"], values["d"], np.array([1.0, *inputs])
+    k = int(np.argmax(np.abs(y - d)))
+    whose = f" of neuron {k + 1}" if len(y) > 1 else ""
+    if activation == "linear":
+        output = f"y = ξ = {show(y[k])}"
+    elif len(y) > 1:
+        output = f"ξ = {vector(xi)}: the highest wins, so y = {vector(y)}"
+    else:
+        output = f"y = {activation}(ξ) = {show(y[k])}"
+    change = (
+        f"w ← w − ε {letter} (y − d)",
+        f"= {vector(old[k])} − {show(values['rate'])} · {vector(x)} · {factor(y[k] - d[k])}",
+        f"= {vector(new[k])}",
+    )
+    return [
+        Card(f"Potential{whose}", (f"ξ = Σ wᵢ {letter}ᵢ = {sum_of_products(old[k], x)}", f"= {show(xi[k])}")),
+        Card("Output", (output,)),
+        Card(f"Weight change{whose}", change if y[k] != d[k] else ("y = d, so no weight moves.",)),
+    ]

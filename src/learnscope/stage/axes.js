@@ -58,7 +58,7 @@ export function paintAxes({ context, color, font }, plot, scene) {
   context.lineWidth = 1;
   context.beginPath();
   context.textAlign = "right";
-  for (const [value, text] of ticks(scene.y, plot.height / (isChart ? 24 : 60))) {
+  for (const [value, text] of ticks(scene.y, plot.height / (isChart ? 24 : 48))) {
     const y = Math.round(plot.y(value)) + 0.5;
     context.fillText(text, plot.left - 7, y, plot.left - 9);
     context.moveTo(plot.left - 4, y);
@@ -82,7 +82,7 @@ export function paintAxes({ context, color, font }, plot, scene) {
   }
   context.fillText(scene.x.name, plot.left + plot.width / 2, bottom + 28, plot.width);
   context.save();
-  context.translate(plot.left - 42, plot.top + plot.height / 2);
+  context.translate(plot.left - Math.min(42, plot.left - 8), plot.top + plot.height / 2);
   if (scene.y.name.length > 2) context.rotate(-Math.PI / 2);
   context.fillText(scene.y.name, 0, 0, plot.height);
   context.restore();

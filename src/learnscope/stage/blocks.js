@@ -25,6 +25,7 @@ function contentOf({ style, rows }) {
       return made("p", made("span", label), made("span", bar), made("span", count));
     });
   }
+  if (style === "phases") return rows.map(([name, stage]) => Object.assign(made("p", name), { className: stage }));
   return rows.map(([line]) => made("p", line));
 }
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from learnscope.core.scene import Layer, Panel, Scene
+from learnscope.core.scene import Layer, Panel, Scene, Tip
 
 Packed = tuple[dict[str, Any], dict[str, bytes]]  # a layer's plain fields, and its arrays
 
@@ -39,10 +39,12 @@ class FrameWriter:
 
 
 def _outline(panel: Panel) -> dict[str, Any]:
+    if isinstance(panel, Tip):
+        return vars(panel)
     if not isinstance(panel, Scene):
         return {"blocks": [vars(block) for block in panel]}
     return {
-        **vars(panel),
+        **{name: value for name, value in vars(panel).items() if name not in ("spots", "tell")},
         "x": vars(panel.x),
         "y": vars(panel.y),
         "layers": list(panel.layers),

@@ -6,6 +6,7 @@
  * @property {number} top
  * @property {number} width
  * @property {number} height
+ * @property {number} [markScale] Marks shrink in a small plot.
  * @property {(value: number) => number} x
  * @property {(value: number) => number} y
  */
@@ -96,10 +97,11 @@ export const PAINTERS = {
     });
   },
 
-  points(pen, { x, y }, layer) {
+  points(pen, { x, y, markScale = 1 }, layer) {
     const { points } = layer;
+    const mark = { ...layer, radius: layer.radius * markScale };
     for (let i = 0; i < points.length; i += 2) {
-      if (Number.isFinite(points[i] + points[i + 1])) paintMark(pen, layer, x(points[i]), y(points[i + 1]));
+      if (Number.isFinite(points[i] + points[i + 1])) paintMark(pen, mark, x(points[i]), y(points[i + 1]));
     }
   },
 
@@ -107,6 +109,11 @@ export const PAINTERS = {
     context.fillStyle = color(style.color);
     context.font = font(style.size);
     context.textAlign = style.align;
-    for (const [i, text] of texts.entries()) context.fillText(text, x(points[2 * i]), y(points[2 * i + 1]));
+    context.strokeStyle = color("paper");
+    context.lineWidth = 3;
+    for (const [i, text] of texts.entries()) {
+      if (style.halo) context.strokeText(text, x(points[2 * i]), y(points[2 * i + 1]));
+      context.fillText(text, x(points[2 * i]), y(points[2 * i + 1]));
+    }
   },
 };

@@ -40,7 +40,7 @@ const CORNERS = {
 
 /**
  * @param {Pen} pen
- * @param {{shape: string, color: string, radius: number, hollow?: boolean, ring?: boolean}} mark
+ * @param {{shape: string, color: string, radius: number, hollow?: boolean, ring?: boolean, rim?: string}} mark
  * @param {number} x
  * @param {number} y
  */
@@ -51,8 +51,8 @@ export function paintMark({ context, color }, mark, x, y) {
   context.closePath();
   const outlined = mark.hollow || mark.ring;
   context.fillStyle = color(mark.hollow ? "rim" : mark.color);
-  context.strokeStyle = color(outlined ? mark.color : "rim");
-  context.lineWidth = mark.ring ? 2.2 : outlined ? 1.4 : 0.9;
+  context.strokeStyle = color(outlined ? mark.color : (mark.rim ?? "rim"));
+  context.lineWidth = mark.ring && mark.radius > 5 ? 2.2 : outlined || mark.rim === "ink" ? 1.5 : 0.9;
   if (!mark.ring) context.fill();
   if (outlined || mark.radius >= 2) context.stroke();
 }

@@ -15,7 +15,7 @@ function themeOf(root) {
 
 /**
  * @param {HTMLElement} root
- * @param {(message: object) => void} send Told the visible panels' sizes, and when a frame is wanted.
+ * @param {(message: object) => void} send Told the visible panels' sizes, when a frame is wanted, and gestures.
  * @returns {{begin: () => void, receive: (frame: ArrayBuffer) => void}}
  */
 export function mount(root, send) {
@@ -24,6 +24,7 @@ export function mount(root, send) {
   /** @type {Map<HTMLElement, number[]>} */
   const visible = new Map();
   const watched = new WeakSet();
+  const showTip = watchPointer(root, send);
   let theme = themeOf(root);
 
   /** @param {HTMLElement} element */
@@ -77,6 +78,7 @@ export function mount(root, send) {
       requestAnimationFrame(() => {
         report(true); // first, so that the next frame is made while this one is painted
         for (const element of visible.keys()) if (changed.has(element.dataset.panel)) show(element);
+        if (changed.has("tip")) showTip(changed.get("tip"));
         root.dispatchEvent(new CustomEvent("painted", { detail: [...changed.keys()] }));
       });
     },

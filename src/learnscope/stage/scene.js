@@ -1,28 +1,89 @@
 // Paints a scene on a canvas.
 
 const MANY_POINTS = 60;
-const PLANE_MARGINS = { left: 56, right: 128, top: 10, bottom: 38 };
+const LEGEND_WIDTH = 128;
 
 /**
+ * The largest square that leaves room for the axes, and for the legend beside it or beneath.
+ * @param {Pen} pen
+ * @param {Panel} scene
+ * @param {number} width
+ * @param {number} height
+ */
+function squareOf(pen, scene, width, height) {
+  const [left, below] = scene.style === "plane" ? [width > 400 ? 56 : 46, 38] : [8, 6];
+  const top = scene.title ? 24 : 10;
+  const captionHeight = 14 * captionLines(pen, scene, width).length;
+  const room = [width - left - 8, height - top - below - captionHeight];
+  const rowsHeight = legendHeight(pen, scene, width - 16);
+  const beside = Math.min(room[0] - LEGEND_WIDTH, room[1]) >= Math.min(room[0], room[1] - rowsHeight) - 12;
+  room[beside ? 0 : 1] -= beside ? LEGEND_WIDTH : rowsHeight;
+  const side = Math.max(40, Math.floor(Math.min(...room)));
+  const [spareX, spareY] = room.map((length) => Math.max(0, Math.floor((length - side) / 2)));
+  const bottom = top + spareY + side + below;
+  const legendBelow = beside ? null : bottom;
+  return {
+    left: left + spareX,
+    top: top + spareY,
+    width: side,
+    height: side,
+    markScale: Math.max(0.55, Math.min(1, side / 360)),
+    legendBelow,
+    captionTop: bottom + (beside ? 0 : rowsHeight),
+  };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Panel} scene
+ * @param {number} width
+ * @returns {string[]}
+ */
+function captionLines({ context, font }, scene, width) {
+  context.font = font(11);
+  const lines = [];
+  for (const word of scene.caption.split(" ").filter(Boolean)) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (lines.length && context.measureText(joined).width < width - 90) lines[lines.length - 1] = joined;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+/**
+ * @param {Pen} pen
  * @param {Panel} scene
  * @param {number} width
  * @param {number} height
  * @returns {Plot}
  */
-function plotOf(scene, width, height) {
+function plotOf(pen, scene, width, height) {
   let box = { left: 0, top: 0, width, height };
   if (scene.style === "chart") {
-    const [left, right] = width > 300 ? [48, 84] : [24, 52];
+    const [left, right] = width > 300 ? [48, 104] : [24, 52];
     box = { left, top: 7, width: width - left - right, height: height - 28 };
-  } else if (scene.style === "plane") {
-    const { left, right, top, bottom } = PLANE_MARGINS;
-    const room = [width - left - right, height - top - bottom - (scene.caption ? 16 : 0)];
-    const side = Math.max(40, Math.floor(Math.min(...room)));
-    const [spareX, spareY] = room.map((length) => Math.floor((length - side) / 2));
-    box = { left: left + spareX, top: top + spareY, width: side, height: side };
+  } else if (scene.style !== "drawing") {
+    box = squareOf(pen, scene, width, height);
   }
   const x = scale(scene.x, box.left, box.left + box.width);
   return { ...box, x, y: scale(scene.y, box.top + box.height, box.top) };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Plot} plot
+ * @param {Panel} scene
+ * @param {number} width
+ */
+function paintWords(pen, plot, scene, width) {
+  const { context, color, font } = pen;
+  context.fillStyle = color("muted");
+  context.textAlign = "center";
+  for (const [i, line] of captionLines(pen, scene, width).entries())
+    context.fillText(line, width / 2, plot.captionTop + 6 + 14 * i);
+  context.font = `500 ${font(12.5)}`;
+  context.fillStyle = color("ink");
+  context.fillText(scene.title, plot.left + plot.width / 2, plot.top - 12);
 }
 
 /**
@@ -106,17 +167,12 @@ export function paintScene(canvas, scene, size, theme) {
   context.fillRect(0, 0, width, height);
   context.textBaseline = "middle";
 
-  const plot = plotOf(scene, width, height);
+  const plot = plotOf(pen, scene, width, height);
+  canvas.framing = { plot, zoom: theme.zoom, zooms: scene.zooms };
+  if (scene.style === "plane" || scene.style === "chart") paintAxes(pen, plot, scene);
   if (scene.style !== "drawing") {
-    paintAxes(pen, plot, scene);
-    const left = plot.left + plot.width + 14;
-    paintLegend(pen, scene, left, plot.top, width - left);
-  }
-  if (scene.caption) {
-    context.font = pen.font(11.5);
-    context.fillStyle = pen.color("muted");
-    context.textAlign = "center";
-    context.fillText(scene.caption.trim(), width / 2, plot.top + plot.height + 44, width - 16);
+    paintLegend(pen, scene, plot, width);
+    paintWords(pen, plot, scene, width);
   }
   const framing = JSON.stringify([columns, rows, plot, scene.x, scene.y, theme]);
   for (const run of runsOf([...scene.layers.values()])) {

@@ -6,7 +6,7 @@ Its files have no imports and are joined here, because relative imports fail in 
 from functools import cache
 from importlib.resources import files
 
-PARTS = ("frames", "marks", "layers", "axes", "legend", "scene", "blocks", "mount")
+PARTS = ("frames", "marks", "layers", "axes", "legend", "scene", "blocks", "gestures", "mount")
 
 
 @cache

@@ -5,7 +5,10 @@ import numpy as np
 from learnscope.core.arrays import Floats
 from learnscope.core.scene import Key, Lines, Scene
 from learnscope.views.geometry import contours, joined
-from learnscope.views.plane import Plane, target_span
+from learnscope.views.grid import top_two
+from learnscope.views.plane import Plane
+from learnscope.views.projection import target_span
+from learnscope.views.samples import heights
 
 
 def draw_boundary(plane: Plane, scene: Scene) -> None:
@@ -20,17 +23,16 @@ def draw_boundary(plane: Plane, scene: Scene) -> None:
 def boundary(plane: Plane) -> Floats:
     response, classes = plane.response, plane.problem.train.classes
     if plane.is_curve:
-        heights = response.labels if classes and plane.problem.outputs > 1 else response.outputs[:, 0]
-        return np.column_stack([plane.points[:, 0], heights])
+        return np.column_stack([plane.points[:, 0], heights(plane, response)])
 
-    def curves(heights: Floats, *levels: float) -> Floats:
-        return contours(plane.x, plane.y, heights.reshape(plane.side, plane.side), levels)
+    def curves(values: Floats, *levels: float) -> Floats:
+        return contours(plane.x, plane.y, values.reshape(plane.side, plane.side), levels)
 
     if not classes:
         return curves(response.outputs[:, 0], *np.linspace(*target_span(plane.problem), 9)[1:-1])
     if plane.problem.outputs == 1:
         return curves(response.evidence[:, 0], 0.0)
     # A class's region ends where its lead over the best of the others falls to zero.
-    second, first = np.partition(response.evidence, -2, axis=1)[:, -2:].T
+    second, first = top_two(response.evidence)
     winners = np.flatnonzero(np.bincount(response.labels))[:-1]  # the last is outlined by the others
     return joined(curves(response.evidence[:, k] - np.where(response.labels == k, second, first), 0.0) for k in winners)

@@ -5,21 +5,34 @@ import math
 import numpy as np
 
 from learnscope.core.arrays import Floats
+from learnscope.core.capabilities import HasPhases, Predicts
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show
 from learnscope.core.scene import Axis, Key, Lines, Points, Scene
 from learnscope.views import palette
 from learnscope.views.look import Look
 
+ERRORS = {"training": "train_error", "test": "test_error"}
+QUANTIZATION = {"quantization": "quantization_error", "topographic": "topographic_error"}
+
 
 def error_curve(moment: Moment, look: Look) -> Scene:
-    series = {"training": _series(moment, "train_error")}
-    if "test_error" in moment.metrics:
-        series["test"] = _series(moment, "test_error")
+    wanted = ERRORS if isinstance(moment.learner, Predicts) else QUANTIZATION
+    series = {
+        name: _series(moment, metric)
+        for name, metric in wanted.items()
+        if metric in moment.metrics or name == "training"
+    }
     scene = _chart(moment, np.vstack(list(series.values()))[:, 1], from_zero=True)
-    scene.summary = (
-        f"The training error went from {show(series['training'][0, 1])} to {show(series['training'][-1, 1])}."
-    )
+    name, points = next(iter(series.items()))
+    scene.summary = f"The {name} error went from {show(points[0, 1])} to {show(points[-1, 1])}."
+    if (
+        isinstance(moment.learner, HasPhases)
+        and 0 < (border := moment.learner.phases(moment.state).border) < scene.x.high
+    ):
+        scene.layers["border"] = Lines(
+            np.array([(border, scene.y.low), (border, scene.y.high)]), "muted", 1, dashed=True
+        )
     _draw(scene, series)
     return scene
 
@@ -47,7 +60,10 @@ def _now(moment: Moment) -> float:
 
 def _chart(moment: Moment, values: Floats, from_zero: bool) -> Scene:
     """The axes grow in round steps, so that the picture stays calm while the curve moves."""
-    x = Axis(0, _round_up(max(10, 1.02 * _now(moment))), moment.learner.round_name, whole=True)
+    learner, now = moment.learner, _now(moment)
+    plan = now + learner.steps_left(moment.state, moment.problem) / learner.round_length(moment.problem)
+    end = max(round(plan), 1) if learner.follows_plan and now <= plan + 1e-9 else _round_up(max(10, 1.02 * now))
+    x = Axis(0, end, moment.learner.round_name, whole=True)
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     smallest = float(values[values > 0].min(initial=high))

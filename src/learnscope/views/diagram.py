@@ -3,54 +3,150 @@
 import numpy as np
 
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasLayers
+from learnscope.core.capabilities import HasLayers, Reshapes
+from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
-from learnscope.core.numbers import typeset
-from learnscope.core.scene import Axis, Labels, Links, Scene, Tiles
+from learnscope.core.numbers import show, typeset
+from learnscope.core.scene import Action, Axis, Labels, Lines, Links, Points, Scene, Spots, Tiles
 from learnscope.views import palette
 from learnscope.views.look import Look
-from learnscope.views.plane import Plane, target_span
+from learnscope.views.plane import Plane
+from learnscope.views.projection import target_span
+from learnscope.views.tables import column_name
 
 MOST_NEURONS = 10  # shown of a layer
 THUMBNAIL = 24  # pixels a side
 LABEL_ROOM = 16
+BUTTON_ROOM = 22
+ALONG_LINK = np.linspace(0.08, 0.92, 13)  # where a link answers the pointer
 
 
 def diagram(moment: Moment, look: Look) -> Scene:
-    network, problem = moment.learner, moment.problem
-    assert isinstance(network, HasLayers)
-    weights = network.get_weights(moment.state)
-    signals = network.layer_outputs(moment.state, problem, Plane(moment, look).grid(THUMBNAIL))
-    sizes = [layer.shape[1] for layer in signals]
-    shown = [min(size, MOST_NEURONS) for size in sizes]
+    return _Diagram(moment, look).scene
 
-    # The drawing's units are the panel's pixels.
-    names = [typeset(name) for name in problem.input_names[: shown[0]]]
-    left = min(8 + 6 * max(map(len, names)), 62)
-    height = look.height - LABEL_ROOM
-    side = min(46.0, 0.84 * height / max(shown), 0.6 * (look.width - left) / len(sizes))
-    pitch = min(1.45 * side, height / max(shown))
-    xs = np.linspace(left + side / 2, look.width - side / 2 - 2, len(sizes))
-    ys = [LABEL_ROOM + height / 2 + pitch * ((count - 1) / 2 - np.arange(count)) for count in shown]
 
-    scene = Scene("drawing", Axis(0, look.width), Axis(0, look.height))
-    scene.summary = f"A {'-'.join(map(str, sizes))} network. Blue links are positive weights, orange ones negative."
-    _draw_links(scene, weights, xs, ys, side)
-    centers = np.array([(x, y) for x, column in zip(xs, ys, strict=True) for y in column])
-    ranges = [None, *network.layer_ranges(problem)]
-    if not problem.train.classes:
-        ranges[-1] = tuple(problem.target_scaler.scaled(np.array(target_span(problem))[:, None])[:, 0])
-    shares = np.vstack(
-        [_shares(layer[:, :count].T, span) for layer, count, span in zip(signals, shown, ranges, strict=True)]
-    )
-    pixels = palette.signed_shades(shares).reshape(len(centers), THUMBNAIL, THUMBNAIL, 4)
-    scene.layers["neurons"] = Tiles(pixels, np.hstack([centers - side / 2, centers + side / 2]))
-    short = tuple(name if len(name) <= 9 else name[:8] + "…" for name in names)
-    scene.layers["inputs"] = Labels(centers[: shown[0]] - (side / 2 + 4, 0), short, align="right")
-    cut = [i for i, size in enumerate(sizes) if size > shown[i]]
-    below = np.column_stack([xs[cut], np.full(len(cut), LABEL_ROOM / 2)])
-    scene.layers["more"] = Labels(below, tuple(f"+{sizes[i] - shown[i]:,}" for i in cut))
-    return scene
+class _Diagram:
+    """Its units are the panel's pixels. Layer 0 is the inputs."""
+
+    def __init__(self, moment: Moment, look: Look):
+        assert isinstance(moment.learner, HasLayers)
+        self.moment, self.look, self.network = moment, look, moment.learner
+        self.links, self.weights = self.network.links(moment.state), self.network.get_weights(moment.state)
+        self.titles = self.network.weight_titles(moment.problem)
+        self.sizes = [self.links[0].shape[1], *map(len, self.links)]
+        self.shown = [np.arange(min(size, MOST_NEURONS)) for size in self.sizes]
+        if look.selected:  # the neuron that is open for typing is always among them
+            shown = self.shown[self.titles[look.selected[0]].layer]
+            shown[-1] = max(shown[-1], look.selected[1])
+
+        self.names = [typeset(name) for name in moment.problem.input_names[:MOST_NEURONS]]
+        left, most = min(8 + 6 * max(map(len, self.names)), 62), max(map(len, self.shown))
+        height = max(look.height - LABEL_ROOM - BUTTON_ROOM * isinstance(self.network, Reshapes), 20)
+        self.side = max(min(46.0, 0.86 * height / most, 0.6 * (look.width - left) / len(self.sizes)), 2)
+        pitch = min(1.45 * self.side, height / most)
+        self.xs = np.linspace(left + self.side / 2, look.width - self.side / 2 - 4, len(self.sizes))
+        self.ys = [LABEL_ROOM + height / 2 + pitch * ((len(s) - 1) / 2 - np.arange(len(s))) for s in self.shown]
+
+        summary = f"A {'-'.join(map(str, self.sizes))} network. Blue links are positive weights, orange ones negative."
+        self.scene = Scene("drawing", Axis(0, look.width), Axis(0, look.height), summary)
+        self._draw_links()
+        self._draw_neurons()
+        if isinstance(self.network, Reshapes):
+            self._draw_buttons()
+
+    def _array_of(self, layer: int) -> int:
+        return [title.layer for title in self.titles].index(layer)
+
+    def _draw_links(self) -> None:
+        ends, values, owners = [], [], []
+        for layer, matrix in enumerate(self.links, 1):
+            to, source = np.indices((len(self.shown[layer]), len(self.shown[layer - 1]))).reshape(2, -1)
+            xs = np.tile([self.xs[layer - 1] + self.side / 2, self.xs[layer] - self.side / 2], (len(to), 1))
+            ends.append(np.column_stack([xs[:, 0], self.ys[layer - 1][source], xs[:, 1], self.ys[layer][to]]))
+            owners.append(
+                np.column_stack([np.full(len(to), layer), self.shown[layer][to], self.shown[layer - 1][source]])
+            )
+            values.append(matrix[owners[-1][:, 1], owners[-1][:, 2]])
+        link_ends, weights, owner = np.vstack(ends), np.concatenate(values), np.vstack(owners)
+        widths = 0.3 + (5.0 if len(weights) <= 70 else 3.0) * np.abs(weights) / max(4.0, np.abs(weights).max())
+        for color, chosen in ((palette.ORANGE, weights < 0), (palette.BLUE, weights > 0)):
+            self.scene.layers[f"links {color}"] = Links(link_ends[chosen], widths[chosen], color)
+
+        t = ALONG_LINK[:, None]
+        shares = np.hstack([1.5 * t * (1 - t) + t**3, t * t * (3 - 2 * t)])  # along the painter's Bézier curve
+        places = link_ends[:, None, :2] + shares * (link_ends[:, None, 2:] - link_ends[:, None, :2])
+
+        def tell(k: int) -> list[str]:
+            layer, unit, source = owner[k // len(t)].tolist()
+            title = self.titles[self._array_of(layer)]
+            name = column_name(title, source + (title.first == 0))
+            return [f"{title.title}, unit {unit + 1}: {name} = {show(weights[k // len(t)], 6)}", "Click to type it."]
+
+        def click(k: int) -> Action:
+            layer, unit, _ = owner[k // len(t)].tolist()
+            return Action("select", (self._array_of(layer), unit))
+
+        self.scene.spots.append(Spots(places.reshape(-1, 2), tell, 5, click))
+
+    def _draw_neurons(self) -> None:
+        moment, problem, side = self.moment, self.moment.problem, self.side
+        signals = self.network.layer_outputs(moment.state, problem, Plane(moment, self.look).grid(THUMBNAIL))
+        ranges = [None, *self.network.layer_ranges(problem)]
+        if problem.train.task == "regression":
+            ranges[-1] = tuple(problem.target_scaler.scaled(np.array(target_span(problem))[:, None])[:, 0])
+        shares = np.vstack(
+            [_shares(s[:, shown].T, span) for s, shown, span in zip(signals, self.shown, ranges, strict=True)]
+        )
+        centers = np.array([(x, y) for x, column in zip(self.xs, self.ys, strict=True) for y in column])
+        pixels = palette.signed_shades(shares).reshape(len(centers), THUMBNAIL, THUMBNAIL, 4)
+        layers = self.scene.layers
+        layers["neurons"] = Tiles(pixels, np.hstack([centers - side / 2, centers + side / 2]))
+        short = tuple(name if len(name) <= 9 else name[:8] + "…" for name in self.names)
+        layers["inputs"] = Labels(centers[: len(short)] - (side / 2 + 4, 0), short, align="right")
+        cut = [layer for layer, size in enumerate(self.sizes) if size > MOST_NEURONS]
+        below = np.column_stack([self.xs[cut], np.full(len(cut), LABEL_ROOM / 2)])
+        layers["more"] = Labels(below, tuple(f"of {self.sizes[layer]:,}" for layer in cut))
+
+        neurons = [
+            (self._array_of(layer), int(unit)) for layer in range(1, len(self.sizes)) for unit in self.shown[layer]
+        ]
+        centers = centers[len(short) :]
+        if self.look.selected in neurons:
+            corners = (side / 2 + 1.5) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)])
+            layers["selected"] = Lines(centers[neurons.index(self.look.selected)] + corners, "accent", width=2.5)
+
+        def tell(k: int) -> list[str]:
+            array, unit = neurons[k]
+            title = self.titles[array]
+            return [
+                f"{title.title}, unit {unit + 1}",
+                f"{title.letter} = {vector(self.weights[array][unit])}",
+                "Click to edit it.",
+            ]
+
+        self.scene.spots.append(Spots(centers, tell, 0.62 * side, lambda k: Action("select", neurons[k])))
+
+    def _draw_buttons(self) -> None:
+        """− and + over each hidden layer, and + over the output for another layer."""
+        buttons = [
+            (self.xs[-1] + self.side / 2 - 7, "+", "Add a hidden layer.", Action("reshape", ("add layer", 0, 0)))
+        ]
+        for layer, x in enumerate(self.xs[1:-1] if len(self.xs) <= 8 else ()):
+            last = self.sizes[layer + 1] - 1
+            buttons += [
+                (
+                    x - 10,
+                    "−",
+                    "Remove a neuron." if last else "Remove this layer.",
+                    Action("reshape", ("remove", layer, last)),
+                ),
+                (x + 10, "+", "Add a neuron.", Action("reshape", ("add", layer, 0))),
+            ]
+        places = np.array([(x, self.look.height - 10) for x, *_ in buttons])
+        self.scene.layers["buttons"] = Points(places, "faint", radius=8)
+        self.scene.layers["signs"] = Labels(places, tuple(sign for _, sign, _, _ in buttons), "ink", size=13)
+        self.scene.layers["layer"] = Labels(places[:1] - (12, 0), ("layer",) * (len(self.xs) <= 5), align="right")
+        self.scene.spots.append(Spots(places, lambda k: [buttons[k][2]], 10, lambda k: buttons[k][3]))
 
 
 def _shares(outputs: Floats, span: tuple[float, ...] | None) -> Floats:
@@ -59,17 +155,3 @@ def _shares(outputs: Floats, span: tuple[float, ...] | None) -> Floats:
         return (outputs - span[0]) / (span[1] - span[0])
     reach = np.abs(outputs).max(axis=1, keepdims=True)
     return np.asarray(0.5 + 0.5 * outputs / np.where(reach > 0, reach, 1))
-
-
-def _draw_links(scene: Scene, weights: list[Floats], xs: Floats, ys: list[Floats], side: float) -> None:
-    ends, values = [], []
-    for number, layer in enumerate(weights):
-        to_y, from_y = np.meshgrid(ys[number + 1], ys[number], indexing="ij")
-        from_x, to_x = (np.full(to_y.size, xs[number] + side / 2), np.full(to_y.size, xs[number + 1] - side / 2))
-        ends.append(np.column_stack([from_x, from_y.ravel(), to_x, to_y.ravel()]))
-        values.append(layer[: to_y.shape[0], 1 : 1 + to_y.shape[1]].ravel())
-    all_ends, all_values = np.vstack(ends), np.concatenate(values)
-    thickest = 5.0 if len(all_values) <= 60 else 3.2
-    widths = 0.3 + thickest * np.abs(all_values) / max(4.0, np.abs(all_values).max())
-    for color, chosen in ((palette.ORANGE, all_values < 0), (palette.BLUE, all_values >= 0)):
-        scene.layers[f"links {color}"] = Links(all_ends[chosen], widths[chosen], color)

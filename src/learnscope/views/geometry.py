@@ -37,6 +37,21 @@ def grid_points(x: Axis, y: Axis, side: int, axes: tuple[int, int], others: Floa
     return points.reshape(side * side, -1)
 
 
+def line_in_plane(weights: Floats, origin: Floats, basis: Floats) -> Floats:
+    """w₀ + w·x, for the points x = origin + p @ basis, as weights on (1, p₁, p₂)."""
+    return np.array([weights[0] + weights[1:] @ origin, *(basis @ weights[1:])])
+
+
+def screen_normal(weights: Floats, x: Axis, y: Axis) -> Floats:
+    """Towards a line's + side, square to it on the screen, and as long as the picture is wide."""
+    spans = np.array([x.high - x.low, y.high - y.low])
+    return np.asarray(weights[1:] * spans / np.hypot(*(weights[1:] * spans)) * spans)
+
+
+def segments(starts: Floats, ends: Floats) -> Floats:
+    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+
+
 def contours(x: Axis, y: Axis, heights: Floats, levels: Iterable[float]) -> Floats:
     """The curves on which a raster of heights has these levels."""
     generator = contour_generator(*cell_centers(x, y, len(heights)), heights, line_type=LineType.ChunkCombinedNan)
@@ -54,3 +69,7 @@ def line_across(weights: Floats, x: Axis, y: Axis) -> Floats:
     crossed = np.flatnonzero((heights[:-1] >= 0) != (heights[1:] >= 0))
     shares = heights[crossed] / (heights[crossed] - heights[crossed + 1])
     return np.asarray(corners[crossed] + shares[:, None] * (corners[crossed + 1] - corners[crossed]))
+
+
+def zoomed(x: Axis, y: Axis, window: Box | None) -> tuple[Axis, Axis]:
+    return (x, y) if window is None else (Axis(window[0], window[2], x.name), Axis(window[1], window[3], y.name))

@@ -8,12 +8,13 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasPopulation
+from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
-from learnscope.core.numbers import show, typeset
+from learnscope.core.numbers import counted, show, typeset
 from learnscope.core.scene import Axis, ColorBar, Key, Lines, Raster, Scene
 from learnscope.evolution.objectives import Objective
 from learnscope.views import palette
-from learnscope.views.geometry import box_of, contours, grid_points, padded_axis
+from learnscope.views.geometry import box_of, contours, grid_points, padded_axis, zoomed
 from learnscope.views.look import Look
 from learnscope.views.memory import remembered
 
@@ -35,11 +36,22 @@ class Landscape:
         self.moment, self.look, self.learner = moment, look, moment.learner
         self.objective: Objective = moment.problem
         self.is_curve = self.objective.dimensions == 1
-        self.axes = (0, 0) if self.is_curve else look.axes
+        self.axes = (0, 0) if self.is_curve else look.axes or (0, 1)
         self.best = self.learner.get_best(moment.state)
         self.x, self.y = (variable_axis(self.objective, axis) for axis in self.axes)
         if self.is_curve:
             self.y = _height_axis(self.objective)
+        self.x, self.y = zoomed(self.x, self.y, look.window)
+
+    @property
+    def caption(self) -> str:
+        others = self.objective.dimensions - 2
+        return f"A slice, with {counted(others, 'other variable')} held at the best point." if others > 0 else ""
+
+    def tell(self, place: Floats) -> list[str]:
+        point = self.best.point.copy()
+        point[self.axes[1]], point[self.axes[0]] = place[1], place[0]
+        return [f"f{vector(point)} = {show(self.objective(point))}"]
 
     @cached_property
     def relief(self) -> Relief:

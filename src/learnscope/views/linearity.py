@@ -10,8 +10,9 @@ from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, typeset
 from learnscope.core.scene import Block, Key, Labels, Lines, Scene
 from learnscope.data.prepared import Prepared
-from learnscope.data.separability import separability
-from learnscope.views.geometry import line_across
+from learnscope.data.separability import Separability, separability
+from learnscope.views import palette
+from learnscope.views.geometry import joined, line_across, line_in_plane, screen_normal
 from learnscope.views.look import Look
 from learnscope.views.memory import remembered
 from learnscope.views.plane import Plane
@@ -24,7 +25,7 @@ def has_lines(moment: Moment) -> bool:
 def draw_lines(plane: Plane, scene: Scene) -> None:
     assert isinstance(plane.moment.learner, HasLines)
     for number, line in enumerate(plane.moment.learner.lines(plane.moment.state, plane.problem)):
-        weights = _in_plane(line.weights, plane.problem, plane.axes)
+        weights = line_in_plane(line.weights, plane.projection.origin, plane.projection.basis)
         ends = line_across(weights, plane.x, plane.y)
         if number == 0 and len(ends) == 2:
             _draw_normal(plane, scene, weights, ends)
@@ -33,19 +34,26 @@ def draw_lines(plane: Plane, scene: Scene) -> None:
             scene.legend.append(Key(f"{line.name} line", "accent", dashed=True))
 
 
-def _in_plane(weights: Floats, problem: Prepared, axes: tuple[int, int]) -> Floats:
-    held = np.delete(weights[1:] * problem.input_scaler.mean, axes).sum()
-    return np.array([weights[0] + held, *weights[1:][list(axes)]])
+def draw_margin(plane: Plane, scene: Scene) -> None:
+    """The widest empty band between two classes."""
+    found = _separability(plane.problem)
+    if found is None or found.line is None or found.margin is None:
+        scene.caption += " No line separates these classes." if found else ""
+        return
+    edges = [
+        line_across(plane.line(found.line) + np.array([shift, 0, 0]), plane.x, plane.y)
+        for shift in (found.margin, -found.margin)
+    ]
+    scene.layers["margin"] = Lines(joined(edges), palette.DARK_GREEN, width=1.6, dashed=True)
+    scene.legend.append(Key("widest margin", palette.DARK_GREEN, dashed=True))
 
 
 def _draw_normal(plane: Plane, scene: Scene, weights: Floats, ends: Floats) -> None:
-    spans = np.array([plane.x.high - plane.x.low, plane.y.high - plane.y.low])
-    normal = weights[1:] * spans
-    normal = normal / np.hypot(*normal) * spans  # square to the line on the screen, and as long as the picture
+    normal = screen_normal(weights, plane.x, plane.y)
     middle, aside = ends.mean(axis=0), 0.72 * ends[0] + 0.28 * ends[1]
     scene.layers["weight vector"] = Lines(np.array([middle, middle + 0.13 * normal]), width=2, arrows=True)
     places = np.array([aside + 0.04 * normal, aside - 0.04 * normal, middle + 0.16 * normal])
-    scene.layers["sides"] = Labels(places, ("+", "−", "w"), "ink", size=18)
+    scene.layers["sides"] = Labels(places, ("+", "−", "w"), "ink", size=18, halo=True)
 
 
 def line_blocks(moment: Moment, look: Look) -> list[Block]:
@@ -77,8 +85,12 @@ def linearity_notes(moment: Moment) -> list[str]:
 
 
 @remembered
+def _separability(problem: Prepared) -> Separability | None:
+    return separability(problem.train_rows.inputs, problem.train.labels)
+
+
 def _verdict(problem: Prepared) -> str:
-    found = separability(problem.train_rows.inputs, problem.train.labels)
+    found = _separability(problem)
     if found is None:
         return "The data are too large to check whether they are linearly separable."
     if not found.separable:

@@ -1,16 +1,35 @@
 """What views are told beside the moment itself: what the user wants to see, and how they are watching."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from learnscope.core.capabilities import Place
 from learnscope.core.explanation import Explanation
+from learnscope.core.learner import Moment
+from learnscope.core.scene import Box
+
+COMPONENTS = (-1, -2)  # as axes: the first two principal components
+Corners = tuple[tuple[float, float], ...]
+
+
+class Polygon(NamedTuple):
+    corners: Corners
+    is_hole: bool
 
 
 @dataclass(frozen=True)
 class Look:
     views: frozenset[str] = frozenset()  # the names of those that are switched on
-    axes: tuple[int, int] = (0, 1)  # the inputs or variables that span the plane
+    axes: tuple[int, int] | None = None  # the inputs or variables that span the plane, if the user chose them
+    window: Box | None = None  # the part of the plane that is zoomed to
+    hidden_layer: int = -1  # whose space is shown
+    surface: tuple[Place, Place] | None = None  # the weights under the error surface, if the user chose them
+    selected: tuple[int, int] | None = None  # the array and row of the weights that are open for typing
+    polygons: tuple[Polygon, ...] = ()
+    unfinished: Polygon | None = None  # the one that is being drawn
     width: float = 400  # of the panel, in CSS pixels
     height: float = 300
-    still: bool = True  # the run is paused, so there is time for a finer picture
+    still: bool = True  # nothing moves, so there is time for a finer picture
     step: Explanation | None = None  # the last step, if it was taken singly
     speed: float = 0  # steps a second
+    past: tuple[Moment, ...] = ()  # some earlier moments of the run, the oldest first

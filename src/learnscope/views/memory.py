@@ -1,6 +1,7 @@
 """What does not change from frame to frame is computed once."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -15,10 +16,10 @@ def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
     @wraps(function)
     def recall(owner: Any, *arguments: Any) -> Result:
         results = memory.setdefault(owner, {})
-        if (found := results.get(arguments)) is None:
-            if len(results) >= 6:
-                results.clear()
-            found = results[arguments] = function(owner, *arguments)
-        return found
+        with suppress(KeyError):
+            return results[arguments]
+        if len(results) >= 6:
+            results.clear()
+        return results.setdefault(arguments, function(owner, *arguments))
 
     return recall

@@ -3,41 +3,81 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from learnscope.core.capabilities import HasActivation, HasLayers, HasLines, HasPopulation, HasWeights
-from learnscope.core.learner import Learner, Moment
+from learnscope.core.capabilities import HasActivation, HasErrorSurface, HasLayers, HasLines, HasPhases, HasPrototypes
+from learnscope.core.learner import Moment
 from learnscope.core.scene import Panel
-from learnscope.views import tables
+from learnscope.views import map_cells, tables
 from learnscope.views.activation import activation_plot
 from learnscope.views.curves import error_curve, evolution_curve
 from learnscope.views.diagram import diagram
+from learnscope.views.error_surface import error_surface
+from learnscope.views.hidden_space import hidden_layers, hidden_space
 from learnscope.views.linearity import line_blocks
 from learnscope.views.look import Look
-from learnscope.views.pictures import picture
+from learnscope.views.pictures import VIEWS, Test, can, evolves, network, picture
 
 
 class PanelKind(NamedTuple):
     show: Callable[[Moment, Look], Panel]
-    needs: type = Learner  # a capability
+    applies: Test = lambda moment: True
     interval: float = 0.0  # seconds between updates while the run plays; faster text cannot be read
-
-    def applies(self, moment: Moment) -> bool:
-        return isinstance(moment.learner, self.needs)
+    title: str = ""  # if it is a view that can be switched on
+    help: str = ""
+    on_at_first: bool | Test = False
 
 
 def _curve(moment: Moment, look: Look) -> Panel:
-    return (evolution_curve if isinstance(moment.learner, HasPopulation) else error_curve)(moment, look)
+    return (evolution_curve if evolves(moment) else error_curve)(moment, look)
 
 
-PANELS = {
+def _is_map(moment: Moment) -> bool:
+    return map_cells.lattice_of(moment) is not None
+
+
+def _cannot_be_seen_whole(moment: Moment) -> bool:
+    return bool(moment.problem.train.inputs.shape[1] > 2)
+
+
+# Pictures that stand beside the big one.
+COMPANIONS = {
+    "hidden space": PanelKind(
+        hidden_space, lambda m: hidden_layers(m) > 0, 0, "Hidden space", "The samples as a hidden layer sees them"
+    ),
+    "error surface": PanelKind(
+        error_surface, can(HasErrorSurface), 0, "Error surface", "The error over two weights, with the path taken"
+    ),
+    "u-matrix": PanelKind(
+        map_cells.u_matrix, _is_map, 0, "U-matrix", "Each unit's distance from its neighbours", _cannot_be_seen_whole
+    ),
+    "components": PanelKind(map_cells.component_planes, _is_map, 0, "Components", "Each input's value over the map"),
+    "hits": PanelKind(
+        map_cells.hits, _is_map, 0, "Hits", "The samples that each unit wins, by class", _cannot_be_seen_whole
+    ),
+}
+
+PANELS = COMPANIONS | {
     "picture": PanelKind(picture),
     "curve": PanelKind(_curve),
     "readouts": PanelKind(tables.readouts, interval=0.1),
+    "phases": PanelKind(tables.phase_strip, can(HasPhases)),
     "step": PanelKind(tables.last_step),
     "statistics": PanelKind(tables.statistics, interval=0.25),
-    "diagram": PanelKind(diagram, HasLayers),
-    "activation": PanelKind(activation_plot, HasActivation, interval=0.1),
-    "line": PanelKind(line_blocks, HasLines, interval=0.1),
-    "weights": PanelKind(tables.weight_tables, HasWeights, interval=0.25),
-    "population": PanelKind(tables.population_table, HasPopulation, interval=0.25),
-    "optima": PanelKind(tables.optima_held, HasPopulation, interval=0.1),
+    "diagram": PanelKind(diagram, can(HasLayers), 0, "Network", "The diagram, under Inside", True),
+    "activation": PanelKind(activation_plot, can(HasActivation), interval=0.1),
+    "line": PanelKind(line_blocks, can(HasLines), interval=0.1),
+    "labels": PanelKind(tables.label_counts, can(HasPrototypes), interval=0.25),
+    "weights": PanelKind(tables.weight_tables, network, interval=0.25),
+    "population": PanelKind(tables.population_table, evolves, interval=0.25),
+    "held": PanelKind(tables.optima_held, evolves, interval=0.1),
 }
+
+
+def offered_views(moment: Moment) -> dict[str, tuple[str, str]]:
+    """The title and help of each view that can be switched on."""
+    views = (*VIEWS.items(), *PANELS.items())
+    return {name: (view.title, view.help) for name, view in views if view.title and view.applies(moment)}
+
+
+def first_views(moment: Moment) -> frozenset[str]:
+    views = ((name, view.on_at_first) for name, view in (*VIEWS.items(), *PANELS.items()) if view.applies(moment))
+    return frozenset(name for name, on in views if (on(moment) if callable(on) else on))

@@ -3,74 +3,149 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from learnscope.core.capabilities import HasPopulation, Predicts
+from learnscope.core.capabilities import (
+    Competes,
+    HasCenters,
+    HasCuts,
+    HasPhases,
+    HasPopulation,
+    HasPrototypes,
+    HasWeights,
+    Predicts,
+)
 from learnscope.core.learner import Moment
-from learnscope.core.numbers import counted, show
-from learnscope.core.scene import Scene
+from learnscope.core.numbers import show
+from learnscope.core.scene import Box, Scene
+from learnscope.views import prototypes, samples
 from learnscope.views.boundary import draw_boundary
+from learnscope.views.geometry import box_of
 from learnscope.views.grid import draw_grid
+from learnscope.views.hidden_lines import draw_hidden_lines
 from learnscope.views.landscape import Landscape, draw_contours, draw_map
-from learnscope.views.linearity import draw_lines, has_lines
+from learnscope.views.linearity import draw_lines, draw_margin, has_lines
 from learnscope.views.look import Look
-from learnscope.views.plane import Plane
+from learnscope.views.map_cells import lattice_of
+from learnscope.views.plane import Plane, answers
+from learnscope.views.polygons import draw_polygons
 from learnscope.views.population import draw_individuals, draw_mating, draw_optima
-from learnscope.views.samples import draw_last_sample, draw_samples
+from learnscope.views.trail import draw_trail
+from learnscope.views.voronoi import draw_cells
+
+Test = Callable[[Moment], bool]
 
 
 class View(NamedTuple):
     title: str  # empty for what is always drawn
-    draw: Callable[[Any, Scene], None]
-    applies: Callable[[Moment], bool]
-    on_at_first: bool = True
+    help: str
+    draw: Callable[[Any, Scene], None] | None  # None where it alters how another is drawn
+    needs: tuple[Test, ...]  # to be offered
+    on_at_first: bool | Test = False
+    ready: Test = lambda moment: True  # to be drawn now
+
+    def applies(self, moment: Moment) -> bool:
+        return all(test(moment) for test in self.needs)
 
 
-def _predicts(moment: Moment) -> bool:
-    return isinstance(moment.learner, Predicts)
+def can(capability: Any) -> Test:
+    return lambda moment: isinstance(moment.learner, capability)
 
 
-def _has_plane(moment: Moment) -> bool:
-    return _predicts(moment) and moment.problem.train.inputs.shape[1] > 1
+def _two_inputs(moment: Moment) -> bool:
+    return bool(moment.problem.train.inputs.shape[1] > 1)
 
 
-def _evolves(moment: Moment) -> bool:
-    return isinstance(moment.learner, HasPopulation)
+def _one_input(moment: Moment) -> bool:
+    return not _two_inputs(moment)
 
+
+def _has_grid(moment: Moment) -> bool:
+    return _two_inputs(moment) or moment.problem.train.task != "regression"
+
+
+def _is_map(moment: Moment) -> bool:
+    return lattice_of(moment) is not None
+
+
+def _plain_contest(moment: Moment) -> bool:
+    return not _is_map(moment) and not isinstance(moment.learner, Predicts)
+
+
+def _has_shades(moment: Moment) -> bool:
+    return answers(moment) or not isinstance(moment.learner, Predicts)
+
+
+network, predicts, competes, evolves = can(HasWeights), can(Predicts), can(Competes), can(HasPopulation)
 
 # In the order of painting.
 VIEWS = {
-    "grid": View("Grid", draw_grid, lambda m: _has_plane(m) or (_predicts(m) and bool(m.problem.train.classes))),
-    "boundary": View("Boundary", draw_boundary, _has_plane),
-    "samples": View("", draw_samples, _predicts),
-    "curve": View("Curve", draw_boundary, lambda m: _predicts(m) and not _has_plane(m)),
-    "line": View("Weight vector", draw_lines, lambda m: _has_plane(m) and has_lines(m)),
-    "this sample": View("", draw_last_sample, _predicts),
-    "map": View("Map", draw_map, _evolves),
-    "contours": View("Contours", draw_contours, lambda m: _evolves(m) and m.problem.dimensions > 1),
-    "individuals": View("", draw_individuals, _evolves),
-    "optima": View("Optima", draw_optima, lambda m: _evolves(m) and len(m.problem.optima) > 0, on_at_first=False),
-    "lineage": View("Lineage", draw_mating, _evolves),
+    "grid": View("Grid", "The answer over the whole plane", draw_grid, (network, _has_grid), predicts, _has_shades),
+    "flat": View("Flat", "The grid without shades of strength", None, (predicts, _has_grid, lambda m: not competes(m))),
+    "cells": View("Voronoi", "The region that each unit wins", draw_cells, (competes,), _plain_contest),
+    "trail": View("Trail", "Earlier boundaries, curves or unit positions", draw_trail, (network,)),
+    "widths": View(
+        "Widths", "Where each response has fallen to 1/e", prototypes.draw_widths, (can(HasCenters), _two_inputs), True
+    ),
+    "boundary": View("Boundary", "Where the answer changes", draw_boundary, (predicts, _two_inputs), True, answers),
+    "samples": View("", "", samples.draw_samples, (network,)),
+    "output": View("Output", "Each sample in the colour of the network's answer", None, (predicts,)),
+    "correctness": View(
+        "Correctness", "Rings around the wrong samples", samples.draw_correctness, (predicts,), ready=answers
+    ),
+    "bells": View(
+        "Bells", "Each response times its weight", prototypes.draw_bells, (can(HasCenters), _one_input), True
+    ),
+    "discrete": View(
+        "Discrete",
+        "The answer at each sample, tied to the wanted one",
+        samples.draw_discrete,
+        (predicts, _one_input),
+        ready=answers,
+    ),
+    "continuous": View("Continuous", "The network's curve", draw_boundary, (predicts, _one_input), True, answers),
+    "line": View(
+        "Weight vector", "The line's sides and weight vector", draw_lines, (network, _two_inputs, has_lines), True
+    ),
+    "margin": View("Margin", "The widest band between the classes", draw_margin, (network, _two_inputs, has_lines)),
+    "hidden lines": View(
+        "Hidden lines", "Each first-layer neuron's line, to be dragged", draw_hidden_lines, (can(HasCuts),)
+    ),
+    "lattice": View("Lattice", "Threads between the map's neighbours", prototypes.draw_lattice, (_is_map,), True),
+    "units": View("", "", prototypes.draw_units, (can(HasPrototypes),)),
+    "shifts": View(
+        "Shifts", "Each unit's move since it got its class", prototypes.draw_shifts, (competes, can(HasPhases)), True
+    ),
+    "wins": View("Wins", "How many samples each unit is nearest to", prototypes.draw_wins, (competes,), _plain_contest),
+    "polygons": View("", "", draw_polygons, (can(HasCuts),)),
+    "this sample": View("", "", samples.draw_last_sample, (network,)),
+    "map": View("Map", "The objective; light is good", draw_map, (evolves,), True),
+    "contours": View(
+        "Contours", "Curves of equal value", draw_contours, (evolves, lambda m: m.problem.dimensions > 1), True
+    ),
+    "individuals": View("", "", draw_individuals, (evolves,)),
+    "optima": View("Optima", "The known optima", draw_optima, (evolves, lambda m: len(m.problem.optima) > 0)),
+    "lineage": View("Lineage", "The parents and children of a single mating", draw_mating, (evolves,), True),
 }
-
-FIRST_VIEWS = frozenset(name for name, view in VIEWS.items() if view.on_at_first)
-
-
-def offered_views(moment: Moment) -> dict[str, str]:
-    return {name: view.title for name, view in VIEWS.items() if view.title and view.applies(moment)}
 
 
 def coordinate_names(moment: Moment) -> list[str]:
     """What the plane's axes can be."""
-    return list(moment.problem.formula.variables if _evolves(moment) else moment.problem.train.input_names)
+    return list(moment.problem.formula.variables if evolves(moment) else moment.problem.train.input_names)
+
+
+def _ground(moment: Moment, look: Look) -> Landscape | Plane:
+    return Landscape(moment, look) if evolves(moment) else Plane(moment, look)
+
+
+def window_of(moment: Moment, look: Look) -> Box:
+    ground = _ground(moment, look)
+    return box_of(ground.x, ground.y)
 
 
 def picture(moment: Moment, look: Look) -> Scene:
-    ground = Landscape(moment, look) if _evolves(moment) else Plane(moment, look)
-    scene = Scene("plane", ground.x, ground.y, summary=_summary(moment))
-    if (others := len(coordinate_names(moment)) - 2) > 0:
-        kind, held = ("variable", "the best point") if _evolves(moment) else ("input", "the mean")
-        scene.caption = f"A slice, with the {counted(others, 'other ' + kind)} held at {held}."
+    ground = _ground(moment, look)
+    scene = Scene("plane", ground.x, ground.y, _summary(moment), ground.caption, zooms=True, tell=ground.tell)
     for name, view in VIEWS.items():
-        if (name in look.views or not view.title) and view.applies(moment):
+        if view.draw and (name in look.views or not view.title) and view.applies(moment) and view.ready(moment):
             view.draw(ground, scene)
     return scene
 

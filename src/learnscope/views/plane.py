@@ -1,42 +1,58 @@
-"""The plane in which a network's data are shown, and its answer sampled over that plane."""
+"""A network at one moment, over the plane in which it is shown."""
 
 from functools import cached_property
 
 import numpy as np
 
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasWeights, Predicts, Response
+from learnscope.core.capabilities import Competes, HasPhases, HasPrototypes, HasWeights, Predicts, Prototypes, Response
+from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
-from learnscope.core.numbers import typeset
-from learnscope.core.scene import Axis
-from learnscope.data.dataset import Dataset
+from learnscope.core.numbers import show
 from learnscope.data.prepared import Prepared
-from learnscope.views.geometry import grid_points, padded_axis
-from learnscope.views.look import Look
-from learnscope.views.memory import remembered
+from learnscope.views.geometry import grid_points, line_in_plane, zoomed
+from learnscope.views.look import COMPONENTS, Look
+from learnscope.views.projection import axes_of, extent, projection
 
 CURVE_POINTS = 400
 FRAME_WORK = 12_000_000  # multiplications that a moving picture may cost
 
 
-class Plane:
-    """With one input, the second axis is the target. With more than two, the rest are held at their means."""
+def answers(moment: Moment) -> bool:
+    """Whether the network answers with classes or values. While it places its units it does not yet."""
+    placing = isinstance(moment.learner, HasPhases) and moment.learner.phases(moment.state).present == 0
+    return isinstance(moment.learner, Predicts) and not placing
 
-    def __init__(self, moment: Moment, look: Look):
+
+def weight_count(moment: Moment) -> int:
+    learner = moment.learner
+    return sum(array.size for array in learner.get_weights(moment.state)) if isinstance(learner, HasWeights) else 1
+
+
+class Plane:
+    def __init__(self, moment: Moment, look: Look, finest: int | None = None):
         self.moment, self.look = moment, look
         self.problem: Prepared = moment.problem
         self.is_curve = self.problem.train.inputs.shape[1] == 1
-        self.axes = (0, 0) if self.is_curve else look.axes
-        self.x, self.y = extent(self.problem, self.axes)
+        self.axes = axes_of(self.problem, look)
+        self.projection = projection(self.problem, self.axes)
+        self.x, self.y = zoomed(*extent(self.problem, self.axes), look.window)
+        self._finest = finest or (320 if look.still else 128)
+
+    @property
+    def caption(self) -> str:
+        if (others := self.problem.train.inputs.shape[1] - 2) <= 0:
+            return ""
+        if self.axes == COMPONENTS:
+            return "Points are projected; the rest is a slice."
+        return f"A slice, with {'the other input' if others == 1 else f'the {others} other inputs'} held at the mean."
 
     @cached_property
     def side(self) -> int:
         """The raster's resolution: as fine as the network's size allows."""
-        learner = self.moment.learner
-        weights = sum(w.size for w in learner.get_weights(self.moment.state)) if isinstance(learner, HasWeights) else 1
-        work = weights + 20 * (self.problem.train.inputs.shape[1] + self.problem.outputs)
-        budget, finest = (8 * FRAME_WORK, 320) if self.look.still else (FRAME_WORK, 128)
-        return int(np.clip((budget / work) ** 0.5, 8, finest))
+        work = weight_count(self.moment) + 20 * (self.problem.train.inputs.shape[1] + self.problem.outputs)
+        work *= 4 if isinstance(self.moment.learner, HasPrototypes) else 1
+        return int(np.clip((FRAME_WORK * (8 if self.look.still else 1) / work) ** 0.5, 8, self._finest))
 
     @cached_property
     def points(self) -> Floats:
@@ -46,47 +62,47 @@ class Plane:
 
     @cached_property
     def response(self) -> Response:
+        return self.respond(self.points)
+
+    @cached_property
+    def prototypes(self) -> Prototypes:
+        assert isinstance(self.moment.learner, HasPrototypes)
+        return self.moment.learner.prototypes(self.moment.state, self.problem)
+
+    @cached_property
+    def seen_frame(self) -> tuple[Floats, Floats]:
+        """The plane's origin and basis in the scaled space."""
+        scaler = self.problem.input_scaler
+        return scaler.scaled(self.projection.origin), self.projection.basis / scaler.unit
+
+    def respond(self, points: Floats) -> Response:
         assert isinstance(self.moment.learner, Predicts)
-        return self.moment.learner.respond(self.moment.state, self.problem, self.points)
+        return self.moment.learner.respond(self.moment.state, self.problem, points)
 
     def grid(self, side: int) -> Floats:
-        return grid_points(self.x, self.y, side, self.axes, self.problem.input_scaler.mean)
+        places = grid_points(self.x, self.y, side, (0, 1), np.zeros(2))
+        return places if self.axes == (0, 1) and len(self.projection.origin) == 2 else self.projection.lift(places)
 
+    def line(self, seen_weights: Floats) -> Floats:
+        """A neuron's weights on the scaled inputs, as weights on the plane."""
+        return line_in_plane(seen_weights, *self.seen_frame)
 
-def places(problem: Prepared, data: Dataset, axes: tuple[int, int]) -> Floats:
-    """Where samples stand in the plane."""
-    inputs = data.inputs[:, axes]
-    inputs = np.where(np.isnan(inputs), problem.input_scaler.mean[list(axes)], inputs)
-    if data.inputs.shape[1] > 1:
-        return inputs
-    if not data.classes:
-        return np.column_stack([inputs[:, 0], data.values[:, 0]])
-    heights = np.array(problem.levels)[data.labels] if problem.outputs == 1 else data.labels
-    return np.column_stack([inputs[:, 0], heights])
+    def unit_places(self, points: Floats) -> Floats:
+        """Where points of the scaled space stand. With one input, on the top edge."""
+        found = self.projection.project(self.problem.input_scaler.unscaled(points))
+        if self.is_curve:
+            found[:, 1] = self.y.high - 0.02 * (self.y.high - self.y.low)
+        return found
 
+    def tell(self, place: Floats) -> list[str]:
+        return [vector(place[:1] if self.is_curve else place), *self.tell_answer(self.projection.lift(place[None]))]
 
-@remembered
-def extent(problem: Prepared, axes: tuple[int, int]) -> tuple[Axis, Axis]:
-    points = np.vstack([places(problem, data, axes) for data in (problem.train, problem.test)])
-    names = [typeset(problem.train.input_names[axis]) for axis in axes]
-    if problem.train.inputs.shape[1] == 1:
-        names[1] = (
-            ("output" if problem.outputs == 1 else "class") if problem.train.classes else problem.train.target_names[0]
-        )
-    padding = 0.3 if len(points) <= 8 else 0.08
-    x, y = (padded_axis(points[:, i], names[i], padding) for i in range(2))
-    spans = np.array([x.high - x.low, y.high - y.low])
-    if problem.train.inputs.shape[1] == 1 or spans.max() > 2 * spans.min():
-        return x, y
-    # Axes of like size get the same scale, so that angles and circles look true.
-    more = (spans.max() - spans) / 2
-    return Axis(x.low - more[0], x.high + more[0], x.name), Axis(y.low - more[1], y.high + more[1], y.name)
-
-
-@remembered
-def target_span(problem: Prepared) -> tuple[float, float]:
-    """The lowest and highest of what the first output should answer."""
-    if problem.train.classes:
-        return problem.levels
-    axis = padded_axis(problem.train.values[:, 0], "", padding=0)
-    return axis.low, axis.high
+    def tell_answer(self, point: Floats) -> list[str]:
+        learner, classes = self.moment.learner, self.problem.train.classes
+        if answers(self.moment):
+            response = self.respond(point)
+            outputs = show(response.outputs[0, 0]) if self.problem.outputs == 1 else vector(response.outputs[0])
+            return [f"Answer: {classes[response.labels[0]]}, with y = {outputs}" if classes else f"Answer: {outputs}"]
+        if isinstance(learner, Competes):
+            return [f"Nearest: unit {learner.winners(self.moment.state, self.problem, point)[0] + 1}"]
+        return []

@@ -8,11 +8,10 @@ from learnscope.views.geometry import joined
 from learnscope.views.landscape import Landscape
 
 MOST_POINTS = 2000
-DARK = "#1b2030"  # the map is light in either theme
 
 
 def _ink(scene: Scene) -> str:
-    return DARK if "map" in scene.layers else "ink"
+    return palette.DARK if "map" in scene.layers else "ink"  # the map is light in either theme
 
 
 def draw_individuals(landscape: Landscape, scene: Scene) -> None:
@@ -22,7 +21,7 @@ def draw_individuals(landscape: Landscape, scene: Scene) -> None:
     places = landscape.places(points[:MOST_POINTS], values[:MOST_POINTS])
     scene.layers["individuals"] = Points(places, _ink(scene), radius=3.4 if len(points) <= 300 else 2.4)
     scene.layers["best"] = Points(landscape.places(landscape.best.point[None]), palette.GOLD, "star", radius=8)
-    scene.legend[:0] = [Key("individual", "ink", "circle"), Key("best so far", palette.GOLD, "star")]
+    scene.legend[:0] = [Key("individual", _ink(scene), "circle"), Key("best so far", palette.GOLD, "star")]
 
 
 def draw_optima(landscape: Landscape, scene: Scene) -> None:
@@ -39,4 +38,4 @@ def draw_mating(landscape: Landscape, scene: Scene) -> None:
     scene.layers["lineage"] = Lines(ties, "accent", width=1.3)
     scene.layers["parents"] = Points(parents, "accent", radius=8, ring=True)
     scene.layers["children"] = Points(children, palette.ORANGE, "square", radius=5)
-    scene.legend += [Key("parent", "accent", "circle", hollow=True), Key("child", palette.ORANGE, "square")]
+    scene.legend += [Key("parent", "accent", "circle", ring=True), Key("child", palette.ORANGE, "square")]

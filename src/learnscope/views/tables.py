@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from learnscope.core.capabilities import HasPopulation, HasWeights, Predicts
+from learnscope.core.capabilities import (
+    HasLayers,
+    HasPhases,
+    HasPopulation,
+    HasPrototypes,
+    HasWeights,
+    Predicts,
+    WeightTitle,
+)
 from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, subscript, typeset
@@ -13,6 +21,10 @@ MOST_ROWS = 40
 MOST_COLUMNS = 12
 NEAR = 0.02  # of the bounds' range: an individual this close holds an optimum
 
+READOUTS = (  # the first of each that applies
+    ("train_error", "quantization_error", "best_ever"),
+    ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse", "topographic_error", "dead_units"),
+)
 _METRIC_TITLES = {
     "train_error": "Training error",
     "train_accuracy": "Training accuracy",
@@ -30,9 +42,10 @@ def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
 
 def readouts(moment: Moment, look: Look) -> list[Block]:
     figures = [(moment.learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
-    for candidates in (("train_error", "best_ever"), ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse")):
+    for candidates in READOUTS:
         figures += [_metric(moment, name, 3) for name in candidates if name in moment.metrics][:1]
     short = {"Training error": "Error", "Training accuracy": "Accuracy", "Training RMSE": "RMSE"}
+    short |= {"Quantization error": "Quantization", "Topographic error": "Topographic"}
     return [Block("figure", short.get(title, title), ((text,),)) for title, text in figures]
 
 
@@ -41,9 +54,9 @@ def statistics(moment: Moment, look: Look) -> list[Block]:
     rows = [(learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
     rows += [(f"{learner.step_name.capitalize()}s", f"{moment.clock.step:,}")]
     rows += [(name, show(rate)) for name, rate in learner.current_rates(state).items()]
-    if isinstance(learner, HasWeights):
-        weights = learner.get_weights(state)
-        rows.insert(0, ("Topology", "-".join(map(str, [weights[0].shape[1] - 1, *map(len, weights)]))))
+    if isinstance(learner, HasLayers):
+        links = learner.links(state)
+        rows.insert(0, ("Topology", "-".join(map(str, [links[0].shape[1], *map(len, links)]))))
         rows += [("Scaling", moment.problem.options.scaling if moment.problem.scaled else "none")]
     if isinstance(learner, HasPopulation):
         rows += [(name.capitalize(), f"{count:,}") for name, count in learner.get_counts(state).items()]
@@ -67,19 +80,44 @@ def _confusion(moment: Moment) -> list[Block]:
     return [Block("grid", f"Confusion matrix, {role} data", tuple(rows))]
 
 
+def column_name(title: WeightTitle, column: int) -> str:
+    return title.letter if title.first is None else title.letter + subscript(title.first + column)
+
+
 def weight_tables(moment: Moment, look: Look) -> list[Block]:
     assert isinstance(moment.learner, HasWeights)
-    layers, blocks = moment.learner.get_weights(moment.state), []
-    for number, layer in enumerate(layers, 1):
-        shown = layer[: MOST_ROWS // 2, :MOST_COLUMNS]
-        title = "Output layer" if number == len(layers) else f"Hidden layer {number}"
-        if shown.shape != layer.shape:
-            title += f", part of {layer.shape[0]:,} × {layer.shape[1]:,}"
-        head = ("", *(f"w{subscript(i)}" for i in range(shown.shape[1])))
+    titles, blocks = moment.learner.weight_titles(moment.problem), []
+    for title, array in zip(titles, moment.learner.get_weights(moment.state), strict=True):
+        whole = array.reshape(len(array), -1)
+        shown = whole[:MOST_ROWS, :MOST_COLUMNS]
+        part = f", part of {whole.shape[0]:,} × {whole.shape[1]:,}" if shown.shape != whole.shape else ""
+        head = ("", *(column_name(title, i) for i in range(shown.shape[1])))
         rows = ((str(unit), *(show(w, 3) for w in row)) for unit, row in enumerate(shown, 1))
-        blocks.append(Block("grid", title, (head, *rows)))
+        blocks.append(Block("grid", title.title + part, (head, *rows)))
+    bias = ", and w₀ is its bias" if titles[-1].first == 0 else ""
     scaled = " The weights act on the scaled data." if moment.problem.scaled else ""
-    return [*blocks, Block("note", "", ((f"A row is a neuron, and w₀ is its bias.{scaled}",),))]
+    return [*blocks, Block("note", "", ((f"A row is a unit{bias}.{scaled}",),))]
+
+
+def phase_strip(moment: Moment, look: Look) -> list[Block]:
+    assert isinstance(moment.learner, HasPhases)
+    names, present, _ = moment.learner.phases(moment.state)
+    stages = ["done"] * present + ["present"] + ["ahead"] * len(names)
+    return [Block("phases", "", tuple((f"{k + 1} {name}", stages[k]) for k, name in enumerate(names)))]
+
+
+def label_counts(moment: Moment, look: Look) -> list[Block]:
+    """How the units got their classes."""
+    assert isinstance(moment.learner, HasPrototypes)
+    units, classes = moment.learner.prototypes(moment.state, moment.problem), moment.problem.train.classes
+    if units.counts is None or units.labels is None:
+        return []
+    head = ("Unit", *map(str, classes[:MOST_COLUMNS]), "so its class")
+    rows = [
+        (str(unit), *map(str, counts[:MOST_COLUMNS]), str(classes[label]))
+        for unit, (counts, label) in enumerate(zip(units.counts[:MOST_ROWS], units.labels, strict=False), 1)
+    ]
+    return [Block("grid", "Samples won, by class", (head, *rows))]
 
 
 def population_table(moment: Moment, look: Look) -> list[Block]:

@@ -15,6 +15,8 @@ def data_thumbnail(name: str) -> Scene:
     data = dataset(name, size=110, noise=0.08)
     x, y = (padded_axis(column, "", 0.12) for column in data.inputs.T)
     scene = Scene("drawing", x, y)
+    if not data.classes:
+        scene.layers["points"] = Points(data.inputs, palette.BLUE, radius=1.2)
     for label in range(len(data.classes or ())):
         scene.layers[str(label)] = Points(data.inputs[data.labels == label], palette.class_color(label), radius=1.2)
     return scene
@@ -29,8 +31,9 @@ def objective_thumbnail(name: str) -> Scene:
 
 
 FEATURED_DATA = ("moons", "ring", "xor-clouds", "spirals")
+FEATURED_SHAPES = ("square", "triangle", "band", "uneven")
 FEATURED_OBJECTIVES = ("himmelblau", "rastrigin", "ripples", "schwefel")
 THUMBNAILS = {
-    **{name: partial(data_thumbnail, name) for name in FEATURED_DATA},
+    **{name: partial(data_thumbnail, name) for name in FEATURED_DATA + FEATURED_SHAPES},
     **{name: partial(objective_thumbnail, name) for name in FEATURED_OBJECTIVES},
 }

@@ -31,7 +31,10 @@ document.addEventListener("keydown", (event) => {
   button.click();
 });
 
-// A button that was clicked with the mouse gives up the focus, so that Space still means play.
+// A button or menu that was clicked with the mouse gives up the focus, so that Space still means play.
 document.addEventListener("click", (event) => {
-  if (event.detail) event.target.closest("button, a")?.blur();
+  if (!event.detail) return;
+  event.target.closest("button, a")?.blur();
+  if (event.target.closest(".q-menu:not([aria-multiselectable=true]) .q-item"))
+    setTimeout(() => document.activeElement.blur(), 50);
 });

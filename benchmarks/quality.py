@@ -1,0 +1,89 @@
+"""How well the networks learn: their defaults on the built-in data, and reference results on public files.
+
+python -m benchmarks.quality [FOLDER WITH THE PUBLIC FILES]
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+
+import learnscope as ls
+from learnscope.data.generators import SOURCES
+from learnscope.lab.learners import NETWORKS
+
+SEEDS = 25
+CLASSES, VALUES, SHAPES = (
+    [name for name, s in SOURCES.items() if s.task == task] for task in ("classification", "regression", None)
+)
+CLOUDS = [name for name in CLASSES if not SOURCES[name].fixed]
+SUITS = {
+    "perceptron": ["separable", "blobs", "and", "or"],
+    "mlp": CLASSES + VALUES,
+    "rbf": CLASSES + VALUES,
+    "kohonen": SHAPES + CLOUDS,
+    "som": SHAPES + CLOUDS,
+    "lvq": CLASSES,
+}
+SUITED = [(model, name) for model, names in SUITS.items() for name in names]
+
+
+def succeeded(model, metrics):
+    if model == "kohonen":
+        return metrics["dead_units"] == 0
+    if model == "som":
+        return metrics["topographic_error"] <= 0.1
+    return metrics["train_accuracy"] >= 0.97 if "train_accuracy" in metrics else metrics["train_rmse"] <= 0.2
+
+
+def successes(model, name, seeds=SEEDS):
+    return [
+        succeeded(model, ls.Run(NETWORKS[model](), ls.dataset(name), seed=seed).advance().metrics)
+        for seed in range(seeds)
+    ]
+
+
+def cross_validated(learner, data, seed):
+    folds = StratifiedKFold(5, shuffle=True, random_state=seed).split(data.inputs, data.labels)
+    runs = (ls.Run(learner, data.take(train), test=data.take(test), seed=seed).advance() for train, test in folds)
+    return np.mean([run.metrics["test_accuracy"] for run in runs])
+
+
+def reference_rows(folder):
+    def over_seeds(measure):
+        results = 100 * np.array([measure(seed) for seed in range(SEEDS)])
+        return f"{np.median(results):.1f} % ({results.min():.1f} to {results.max():.1f})"
+
+    def final(learner, data, metric, **options):
+        return lambda seed: ls.Run(learner, data, seed=seed, **options).advance().metrics[metric]
+
+    train, test = (ls.read_data(folder / name) for name in ("synth.tr", "synth.te"))
+    for learner in (ls.MLP(hidden=(4,)), ls.RBF(units=8), ls.LVQ(units=8)):
+        accuracy = final(learner, train, "test_accuracy", test=test)
+        yield f"synth, {learner.name}: test error", over_seeds(lambda seed, accuracy=accuracy: 1 - accuracy(seed))
+    for name, target in {"seeds_dataset.txt": None, "wine.data": 1}.items():
+        data = ls.read_data(folder / name, target=target)
+        yield (
+            f"{name}, mlp: accuracy over 5 folds",
+            over_seeds(lambda seed, data=data: cross_validated(ls.MLP(hidden=(5,)), data, seed)),
+        )
+    iris = ls.read_data(folder / "iris.data")
+    setosa = ls.Dataset(iris.inputs, iris.labels == 0)
+    yield "iris.data, perceptron: setosa against the rest", over_seeds(final(ls.Perceptron(), setosa, "train_accuracy"))
+    spirals = ls.MLP(
+        hidden=(24, 24), activation="tanh", loss="cross-entropy", learning_rate=0.002, weight_range=1, epochs=3000
+    )
+    yield (
+        "two-spiral.train, mlp: accuracy",
+        over_seeds(final(spirals, ls.read_data(folder / "two-spiral.train"), "train_accuracy")),
+    )
+
+
+if __name__ == "__main__":
+    for model, names in SUITS.items():
+        counts = {name: sum(successes(model, name)) for name in names}
+        short = ", ".join(f"{name} {count}" for name, count in counts.items() if count < SEEDS)
+        print(f"| {model} | {len(names)} data sets | {sum(counts.values())} of {SEEDS * len(names)} | {short} |")
+    for row in reference_rows(Path(sys.argv[1])) if sys.argv[1:] else ():
+        print("|", " | ".join(row), "|")

@@ -1,0 +1,167 @@
+"""One bench of one tab: its setup, its run, and how that is looked at."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from learnscope.app.player import Player, Speed
+from learnscope.app.setups import Setup
+from learnscope.core.errors import InputError
+from learnscope.core.learner import Moment
+from learnscope.lab.run import Run, draw_seed
+from learnscope.views.look import Look
+from learnscope.views.panels import first_views
+from learnscope.views.pictures import window_of
+
+MOST_EARLIER = 5
+MOST_ZOOM = 1000
+ABOUT_THE_START = ("start_weights", "weight_range", "centers", "placing_share")
+
+
+class Bench:
+    """Changes are made on the player's thread. A failed one raises InputError, and leaves all as it was."""
+
+    def __init__(self, setup: Setup, speed: Speed, on_change: Callable[[], None]):
+        self.setup, self.look = setup, Look()
+        self.player = Player(speed, on_change)
+        self.earlier: deque[tuple[Setup, Run, Look]] = deque(maxlen=MOST_EARLIER)
+        self.notice = ""  # what the last change did that the user may not expect
+        self._switched: dict[str, bool] = {}  # the views that the user turned on or off
+
+    @property
+    def run(self) -> Run:
+        return self.player.run
+
+    @property
+    def moment(self) -> Moment:
+        """A recent one, safe to read while the run plays."""
+        return self.player.latest
+
+    async def do(self, job: Callable[[], Any]) -> None:
+        def noted() -> None:
+            self.notice = ""
+            job()
+            self.player.snapshot()
+
+        await self.player.do(noted)
+        self.player.on_change()
+
+    async def open(self) -> None:
+        def job() -> None:
+            if not hasattr(self.player, "run"):
+                self._show(self.setup, self.setup.start(), self.look)
+                self.run.branch().advance(steps=1)  # compiles the rule now, so that play answers at once
+
+        await self.do(job)
+
+    # New runs
+
+    async def start(self, revise: Callable[[Setup], Setup]) -> None:
+        await self.do(lambda: self.begin(revise(self.setup)))
+
+    async def switch(self, revise: Callable[[Setup], Setup]) -> None:
+        """To other data or another model. A trained network keeps its weights if they still fit."""
+
+        def job() -> None:
+            setup = revise(self.setup)
+            keep = setup.model == self.setup.model and not self.run.is_untouched and not self.run.divergence
+            try:
+                self.begin(setup, keep)
+            except InputError:
+                self.begin(setup.without_settings())
+                self.notice = "Some settings did not suit these data, so all are back at their defaults."
+            if not self.run.is_untouched:
+                self.notice = "The network has kept its weights. Press “New weights” to begin afresh."
+
+        await self.do(job)
+
+    async def reroll(self) -> None:
+        await self.start(lambda setup: replace(setup, seed=draw_seed(), passing={}))
+
+    async def restart(self) -> None:
+        def job() -> None:
+            self.player.pause()
+            self.take(self.setup, self.run.restarted(), self.look)
+
+        await self.do(job)
+
+    async def bring_back(self) -> None:
+        """The last run that was replaced. The present one goes to the end of the line."""
+
+        def job() -> None:
+            if self.earlier:
+                setup, run, look = self.earlier.pop()
+                if not self.run.is_untouched:
+                    self.earlier.appendleft((self.setup, self.run, self.look))
+                self.player.pause()
+                self._show(setup, run, look)
+
+        await self.do(job)
+
+    def begin(self, setup: Setup, keep_weights: bool = False) -> None:
+        run = setup.start()
+        if keep_weights:
+            with suppress(InputError):  # they do not fit
+                run.set_weights(self.run.weights)
+        same_plane = setup.source is self.setup.source and setup.model == self.setup.model
+        look = Look(axes=self.look.axes, window=self.look.window) if same_plane else Look()
+        self.take(setup, run, replace(look, polygons=() if run.is_untouched or not same_plane else self.look.polygons))
+
+    def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True) -> None:
+        if keep_present and not self.run.is_untouched:
+            self.earlier.append((self.setup, self.run, self.look))
+        self._show(setup, run, look)
+
+    # Changes to the present run
+
+    async def change(self, name: str, value: Any) -> None:
+        """Change a setting: in mid-run if it allows that and the run has begun, else with a new run."""
+
+        def job() -> None:
+            run = self.run
+            changes = run.learner.changes_for(name, value)
+            setup = self.setup.with_settings(**changes)
+            if run.is_untouched or run.learner.fixed_differences(run.learner.changed(**changes).completed(run.problem)):
+                self.begin(setup, keep_weights=not run.steps and not run.is_untouched and name not in ABOUT_THE_START)
+            else:
+                self.player.change(**changes)
+                self.setup = setup
+
+        await self.do(job)
+
+    async def see(self, **changes: Any) -> None:
+        def job() -> None:
+            self.look = replace(self.look, **changes)
+
+        await self.player.do(job)
+        self.player.on_change()
+
+    async def zoom(self, factor: float, across: float = 0.5, up: float = 0.5) -> None:
+        """Scale the picture's window about a point, which is given in shares of the window."""
+        whole, present = (
+            np.array(window_of(self.moment, look)) for look in (replace(self.look, window=None), self.look)
+        )
+        span = present[2:] - present[:2]
+        low = present[:2] + (across, up) * span * (1 - factor)
+        if (
+            1 / MOST_ZOOM < span[0] * factor / (whole[2] - whole[0]) < MOST_ZOOM
+            and (span * factor > 1e-12 * np.abs(low)).all()
+        ):
+            await self.see(window=(*low.tolist(), *(low + span * factor).tolist()))
+
+    async def toggle(self, view: str) -> None:
+        self._switched[view] = view not in self.look.views
+        self.player.hurries = self._switched.get("off", False)
+        await self.see(views=self._views())
+
+    def _views(self) -> frozenset[str]:
+        first = first_views(self.moment)
+        return frozenset(name for name in first | self._switched.keys() if self._switched.get(name, True))
+
+    def _show(self, setup: Setup, run: Run, look: Look) -> None:
+        self.player.load(run)
+        self.setup, self.look = setup, replace(look, views=self._views())

@@ -1,0 +1,122 @@
+"""What the mouse or a finger does on a scene: reading off, clicking, dragging, zooming and panning."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from learnscope.app.bench import Bench
+from learnscope.app.building import ACTIONS
+from learnscope.core.arrays import Floats
+from learnscope.core.errors import InputError
+from learnscope.core.scene import Action, Scene, Spots, Tip
+
+CLICK_PIXELS = 4  # a press that moves less is a click
+
+
+@dataclass(frozen=True)
+class Touch:
+    """Where the pointer is on a scene."""
+
+    scene: Scene
+    shares: Floats  # of the plot's width and height, from the bottom left
+    pixels: Floats  # the plot's size
+
+    @property
+    def low(self) -> Floats:
+        return np.array([self.scene.x.low, self.scene.y.low])
+
+    @property
+    def span(self) -> Floats:
+        return np.array([axis.high - axis.low for axis in (self.scene.x, self.scene.y)])
+
+    @property
+    def place(self) -> Floats:
+        return self.low + self.shares * self.span
+
+    @property
+    def is_inside(self) -> bool:
+        return bool(((self.shares >= -0.02) & (self.shares <= 1.02)).all())
+
+    def spot(self) -> tuple[Spots, int] | None:
+        for spots in reversed(self.scene.spots if self.is_inside else ()):
+            with np.errstate(over="ignore"):
+                distances = np.hypot(*((spots.points - self.place) / self.span * self.pixels).T)
+            if (distances <= spots.reach).any():
+                return spots, int(np.nanargmin(distances))
+        return None
+
+
+class Pointer:
+    """One for each connection."""
+
+    def __init__(self) -> None:
+        self._scenes: dict[str, Scene] = {}
+        self.is_dragging = False
+        self._over: dict[str, Any] | None = None
+        self._press: tuple[Touch, tuple[Spots, int] | None] | None = None
+
+    def show(self, scenes: dict[str, Scene]) -> None:
+        """Note the scenes that the page is being sent."""
+        self._scenes = self._scenes | scenes
+
+    def tip(self, bench: Bench) -> Tip:
+        touch = self._touch(self._over) if self._over else None
+        if touch is None or not touch.is_inside or self.is_dragging:
+            return Tip(cursor="grabbing" if self.is_dragging else "")
+        if found := touch.spot():
+            spots, index = found
+            return Tip(tuple(spots.tell(index)), "grab" if spots.drag else "pointer" if spots.click else "")
+        lines = touch.scene.tell(touch.place) if touch.scene.tell else ()
+        return Tip(tuple(lines), "crosshair" if bench.look.unfinished and touch.scene.zooms else "")
+
+    async def handle(self, gesture: dict[str, Any], bench: Bench) -> None:
+        kind, touch = gesture["kind"], self._touch(gesture)
+        self._over = None if kind == "leave" else gesture
+        if touch is None:
+            return
+        if kind == "down":
+            self._press = (touch, touch.spot()) if touch.is_inside else None
+        elif kind == "move" and self._press:
+            await self._drag(touch, bench)
+        elif kind in ("up", "cancel"):
+            press, dragged = self._press, self.is_dragging
+            self._press, self.is_dragging = None, False
+            if press and not dragged and kind == "up":
+                await self._click(touch, press[1], bench)
+            bench.player.on_change()
+        elif kind == "wheel" and touch.scene.zooms:
+            await bench.zoom(float(gesture["factor"]), *touch.shares)
+        elif kind == "double" and touch.scene.zooms:
+            await (_perform(Action("close", ()), bench) if bench.look.unfinished else bench.see(window=None))
+
+    def _touch(self, gesture: dict[str, Any]) -> Touch | None:
+        if (scene := self._scenes.get(gesture["panel"])) is None:
+            return None
+        return Touch(scene, np.array(gesture["shares"], np.float64), np.array(gesture["pixels"], np.float64))
+
+    async def _drag(self, touch: Touch, bench: Bench) -> None:
+        assert self._press is not None
+        start, found = self._press
+        self.is_dragging |= bool(np.hypot(*((touch.shares - start.shares) * touch.pixels)) > CLICK_PIXELS)
+        if self.is_dragging and found and found[0].drag:
+            await _perform(found[0].drag(found[1], start.low + touch.shares * start.span), bench)
+        elif self.is_dragging and start.scene.zooms:
+            low = start.low - (touch.shares - start.shares) * start.span
+            await bench.see(window=(*low.tolist(), *(low + start.span).tolist()))
+
+    async def _click(self, touch: Touch, found: tuple[Spots, int] | None, bench: Bench) -> None:
+        if found and found[0].click:
+            await _perform(found[0].click(found[1]), bench)
+        elif touch.scene.zooms and bench.look.unfinished:
+            await _perform(Action("add corner", (touch.place,)), bench)
+
+
+async def _perform(action: Action, bench: Bench) -> None:
+    try:
+        await bench.do(lambda: ACTIONS[action.kind](bench, *action.values))
+    except IndexError:  # the run was replaced since the scene was drawn
+        return
+    except InputError as error:
+        bench.notice = str(error)
+        bench.player.on_change()

@@ -1,0 +1,251 @@
+"""LVQ's settings and phases. The rule itself is in `fine_tuning`."""
+
+from typing import Any, ClassVar, Literal, Self, get_args
+
+import numpy as np
+from numpy.random import Generator
+
+from learnscope.core import limits
+from learnscope.core.arrays import Floats
+from learnscope.core.capabilities import Lattice, Phases, Prototypes
+from learnscope.core.errors import InputError
+from learnscope.core.explanation import Card, Explanation
+from learnscope.core.learner import Learner, State
+from learnscope.core.numbers import show
+from learnscope.core.settings import setting
+from learnscope.data.dataset import Dataset
+from learnscope.data.prepared import Preparation, Prepared
+from learnscope.networks.competitive import LAST_SHARE, Competitive, move_card, unit_rate
+from learnscope.networks.fine_tuning import HIGHEST_OWN_RATE, Codebook, Variant, label_units
+from learnscope.networks.kohonen import UNIT_COUNTS, Kohonen
+from learnscope.networks.network import is_placing, phase_of, require_targets, steps_to, tell_sample
+from learnscope.networks.schedules import Ramp
+from learnscope.networks.som import SIDES, SOM, LatticeKind
+from learnscope.networks.supervised import Answering
+from learnscope.networks.units import units_of
+
+USUAL_SIDE = 5
+
+
+def _on_map(settings: Any) -> bool:
+    return bool(settings.built_on == "map")
+
+
+def _side(label: str) -> Any:
+    return setting(
+        None,
+        label,
+        f"Of the map; {USUAL_SIDE} unless given.",
+        ge=1,
+        le=limits.WEIGHTS,
+        group="Network",
+        stops=SIDES,
+        shown=_on_map,
+    )
+
+
+class LVQ(Competitive, Answering):
+    """Learning vector quantization: units are placed, given classes, and then fine-tuned."""
+
+    name: ClassVar[str] = "lvq"
+    title: ClassVar[str] = "LVQ"
+    rate_names: ClassVar[tuple[str, ...]] = SOM.rate_names
+
+    built_on: Literal["kohonen", "map"] | None = setting(
+        None, "Built on", "What places the units. Unless given, a map if it has rows or columns.", group="Network"
+    )
+    units: int | None = setting(
+        None,
+        "Units",
+        "Unless given, a number that suits the data.",
+        ge=1,
+        le=limits.WEIGHTS,
+        group="Network",
+        stops=UNIT_COUNTS,
+        shown=lambda settings: not _on_map(settings),
+    )
+    rows: int | None = _side("Rows")
+    columns: int | None = _side("Columns")
+    lattice: LatticeKind = setting("rectangular", "Lattice", "Of the map.", shown=_on_map)
+    variant: Variant = setting("lvq1", "Variant", "The rule of fine-tuning.", group="Network")
+    learning_rate: float | None = unit_rate(
+        None, "Of fine-tuning, at first. Unless given: 0.02, but 0.3 for OLVQ1.", "α"
+    )
+    placing_share: float = setting(
+        0.5, "Placing share", "The share of the epochs spent learning without labels.", ge=0, le=1
+    )
+    window: float = setting(
+        0.3,
+        "Window",
+        "Two units move only if d₁/d₂ > (1 − w) / (1 + w).",
+        symbol="w",
+        ge=0,
+        le=1,
+        live=True,
+        shown=lambda settings: settings.variant in ("lvq2.1", "lvq3"),
+    )
+    both_right: float = setting(
+        0.1,
+        "Both right",
+        "If the two nearest are both right, they are pulled at this share of α.",
+        ge=0,
+        le=1,
+        live=True,
+        shown=lambda settings: settings.variant == "lvq3",
+    )
+
+    @staticmethod
+    def settings_to_continue(trained: Learner) -> dict[str, Any]:
+        """Those with which LVQ takes over the weights of a Kohonen network or a map, and goes straight to labelling."""
+        if isinstance(trained, SOM):
+            shape = {"built_on": "map", "rows": trained.rows, "columns": trained.columns, "lattice": trained.lattice}
+            return shape | {"placing_share": 0}
+        if isinstance(trained, Kohonen):
+            return {"built_on": "kohonen", "units": trained.units, "placing_share": 0}
+        return {}
+
+    @property
+    def unit_count(self) -> int:
+        return (self.rows or 1) * (self.columns or 1) if _on_map(self) else self.units or 1
+
+    def _suited_to(self, data: Dataset, test: Dataset | None, options: Preparation, seed: int) -> tuple[Self, Prepared]:
+        require_targets(data)
+        if not data.classes:
+            raise InputError("LVQ needs classes, and the target is a regression.")
+        return super()._suited_to(data, test, options, seed)
+
+    def completed(self, problem: Prepared) -> Self:
+        return self._with_defaults(
+            built_on="map" if self.rows or self.columns else "kohonen",
+            units=min(max(problem.suitable_units, 3 * len(problem.train.classes or ())), len(problem.train)),
+            rows=USUAL_SIDE,
+            columns=USUAL_SIDE,
+            learning_rate=HIGHEST_OWN_RATE if self.variant == "olvq1" else 0.02,
+        )
+
+    def phases(self, state: State) -> Phases:
+        return phase_of(state, ("Place", "Label", "Fine-tune"))
+
+    def map_lattice(self) -> Lattice | None:
+        return self._placer().map_lattice()
+
+    def prototypes(self, state: State, problem: Prepared) -> Prototypes:
+        plain = super().prototypes(state, problem)
+        if is_placing(state):
+            return plain
+        return plain._replace(labels=state["labels"], counts=state["counts"], before=state["labeled_at"])
+
+    def put_weights(self, state: State, problem: Prepared, weights: list[Floats]) -> None:
+        """Once fine-tuning has begun, the units keep their classes."""
+        super().put_weights(state, problem, weights)
+        if steps_to(state, state["border"][0]) >= 0:
+            self._cross_border(state, problem)
+
+    def adjust(self, state: State, problem: Prepared, changed: frozenset[str]) -> None:
+        super().adjust(state, problem, changed)
+        if "learning_rate" in changed:
+            state["own_rates"][:] = self.learning_rate
+
+    def current_rates(self, state: State) -> dict[str, float]:
+        if self.variant == "olvq1" and not is_placing(state):
+            return {"Mean learning rate": float(state["own_rates"].mean())}
+        return super().current_rates(state)
+
+    def remarks(self, state: State, problem: Prepared) -> list[str]:
+        left_out = [str(name) for k, name in enumerate(problem.train.classes or ()) if k not in state["labels"]]
+        if is_placing(state) or not left_out:
+            return []
+        return [f"No unit has the class {', '.join(left_out)}, so that is never the answer; try more units."]
+
+    def _placer(self) -> Kohonen | SOM:
+        """The network that places the units, planned for that phase alone."""
+        plan: dict[str, Any] = {"epochs": self._border(), "decay": self.decay}
+        if _on_map(self):
+            radius = max(self.rows or 1, self.columns or 1) / 2
+            return SOM(rows=self.rows or 1, columns=self.columns or 1, lattice=self.lattice, radius=radius, **plan)
+        return Kohonen(units=self.unit_count, start_weights="samples", learning_rate=0.3, **plan)
+
+    def _border(self) -> int:
+        return round(self.placing_share * self.epochs)
+
+    def _cross_border(self, state: State, problem: Prepared) -> None:
+        rows = problem.train_rows
+        label_units(units_of(state, self.unit_count), rows.inputs, rows.labels, state["counts"], state["labels"])
+        state["labeled_at"][:] = self.get_weights(state)[0]
+
+    def _placers(self) -> tuple[Kohonen, SOM]:
+        """Kernels are typed for both ways of placing, so the one not in use gets a stand-in of the same size."""
+        placer = self._placer()
+        return (
+            (placer, SOM(rows=1, columns=self.unit_count))
+            if isinstance(placer, Kohonen)
+            else (Kohonen(units=self.unit_count), placer)
+        )
+
+    def _empty_state(self, problem: Prepared) -> State:
+        kohonen, som = (placer._empty_state(problem) for placer in self._placers())
+        return (
+            kohonen
+            | som
+            | {
+                "labels": np.zeros(self.unit_count, np.int64),
+                "counts": np.zeros((self.unit_count, len(problem.train.classes or ())), np.int64),
+                "labeled_at": np.zeros(self.shapes(problem)[0]),
+                "own_rates": np.full(self.unit_count, self.learning_rate),
+                "pair": np.zeros(2, np.int64),
+                "moves": np.zeros(2),
+            }
+        )
+
+    def _first_weights(self, state: State, problem: Prepared, rng: Generator) -> list[Floats]:
+        return self._placer()._first_weights(state, problem, rng)
+
+    def _ramps(self, state: State) -> list[Ramp]:
+        if is_placing(state):
+            return [ramp._replace(setting="", end=int(state["border"][0])) for ramp in self._placer()._ramps(state)]
+        rate = self.learning_rate or 0.0
+        return [self._ramp("learning_rate", rate, LAST_SHARE * rate * (self.decay == "exponential"), self.epochs)]
+
+    def _model(self, state: State, problem: Prepared) -> Codebook:
+        kohonen, som = self._placers()
+        return Codebook(
+            units=units_of(state, self.unit_count),
+            **{name: state[name] for name in ("labels", "counts", "own_rates", "pair", "moves")},
+            sample_labels=problem.train_rows.labels,
+            variant=get_args(Variant).index(self.variant),
+            window=self.window,
+            both_right=self.both_right,
+            highest_rate=max(HIGHEST_OWN_RATE, self.learning_rate or 0.0),
+            placing=is_placing(state),
+            on_map=_on_map(self),
+            contest=kohonen._model(state, problem),
+            som=som._model(state, problem),
+        )
+
+    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+        if is_placing(before):
+            return self._placer().explain(before, after, problem)
+        title, sample, values = tell_sample(before, after, problem, wanted=False)
+        (old,), (new,), pair = self.get_weights(before), self.get_weights(after), after["pair"]
+        classes, distances = problem.train.classes or (), np.sqrt(after["squares"][: self.unit_count])
+        label, used = classes[problem.train.labels[values["sample"]]], 1 if self.variant in ("lvq1", "olvq1") else 2
+        lines = [f"Unit {k + 1}, of class {classes[after['labels'][k]]}, at {show(distances[k])}" for k in pair[:used]]
+        if used == 2 and distances[pair[1]]:
+            edge = (1 - self.window) / (1 + self.window)
+            lines += [f"d₁/d₂ = {show(distances[pair[0]] / distances[pair[1]])}; the window begins at {show(edge)}"]
+        moves = [
+            move_card(
+                f"Unit {k + 1} is {'pulled' if rate > 0 else 'pushed'}",
+                "w ← w ± α (x − w)",
+                old[k],
+                new[k],
+                values["x"],
+                rate,
+            )
+            for k, rate in zip(pair, after["moves"], strict=True)
+            if rate
+        ]
+        cards = (Card(f"{sample.title}, of class {label}", sample.lines), Card("Nearest", tuple(lines)))
+        values |= {"distances": distances, "winner": int(pair[0]), "pair": pair, "moves": after["moves"]}
+        moves = moves or [Card("Move", ("No unit moves.",))]
+        return Explanation(title, (*cards, *moves), values | {"weights_before": old, "weights": new})

@@ -1,0 +1,109 @@
+"""A network's answers and errors over many samples."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from learnscope.core.arrays import Floats, Ints
+from learnscope.core.jit import dispatched, inline, kernel
+from learnscope.data.prepared import Rows
+from learnscope.networks.activations import TIE
+
+METRICS = (
+    *("train_error", "train_accuracy", "train_rmse", "test_error", "test_accuracy", "test_rmse"),
+    *("quantization_error", "topographic_error", "dead_units"),
+)
+TRAIN, TEST, QUANTIZATION, TOPOGRAPHIC, DEAD = 0, 3, 6, 7, 8
+
+BLOCK = 32  # rows answered at a time; their signals stay in the fastest cache
+
+
+class Exam(NamedTuple):
+    """What measuring needs."""
+
+    train: Rows
+    test: Rows
+    divide: float  # a single output at or above this means the second class
+    target_units: Floats  # the size of one scaled unit of each target
+    potentials: Floats  # (BLOCK, outputs), to work in
+    outputs: Floats
+    metrics: Floats  # METRICS; those that a network does not write stay NaN
+
+
+@dispatched
+def answer(model: Any, inputs: Floats, potentials: Floats, outputs: Floats) -> None:
+    """Write the output layer's response to at most BLOCK rows, and leave the state as it is."""
+    raise NotImplementedError
+
+
+@dispatched
+def measure(model: Any, exam: Exam) -> float:
+    """Write the metrics, and return the one that `target_error` refers to."""
+    return measure_answers(model, exam)
+
+
+@kernel
+def examine(model: Any, exam: Exam) -> float:
+    return float(measure(model, exam))
+
+
+@inline
+def measure_answers(model: Any, exam: Exam) -> float:
+    metrics = exam.metrics
+    metrics[TRAIN], metrics[TRAIN + 1], metrics[TRAIN + 2] = score(model, exam, exam.train)
+    metrics[TEST], metrics[TEST + 1], metrics[TEST + 2] = score(model, exam, exam.test)
+    return float(metrics[TRAIN])
+
+
+@kernel
+def score(model: Any, exam: Exam, rows: Rows) -> tuple[float, float, float]:
+    """Error, accuracy and root mean square error; NaN for those that do not apply."""
+    count, width = rows.wanted.shape
+    classes = len(rows.labels) > 0
+    squares, squares_in_units, right = 0.0, 0.0, 0
+    for first in range(0, count, BLOCK):
+        block = rows.inputs[first : first + BLOCK]
+        answer(model, block, exam.potentials, exam.outputs)
+        for r in range(len(block)):
+            for k in range(width):
+                miss = exam.outputs[r, k] - rows.wanted[first + r, k]
+                squares += miss * miss
+                squares_in_units += miss * miss * exam.target_units[k] * exam.target_units[k]
+            if classes:
+                right += decide(exam.potentials[r], exam.outputs[r], exam.divide) == rows.labels[first + r]
+    error = 0.5 * squares / count
+    if classes:
+        return error, right / count, np.nan
+    return error, np.nan, np.sqrt(squares_in_units / (count * width))
+
+
+@kernel
+def answer_all(model: Any, inputs: Floats, divide: float, xi: Floats, y: Floats, labels: Ints) -> None:
+    for first in range(0, len(inputs), BLOCK):
+        answer(model, inputs[first : first + BLOCK], xi[first:], y[first:])
+    for r in range(len(inputs)):
+        labels[r] = decide(xi[r], y[r], divide)
+
+
+@inline
+def decide(potentials: Floats, outputs: Floats, divide: float) -> int:
+    """The class that an output layer names."""
+    return int(outputs[0] >= divide) if len(outputs) == 1 else highest(potentials)
+
+
+@inline
+def highest(potentials: Floats) -> int:
+    """The neuron with the highest potential; of equal ones, the first."""
+    winner = 0
+    for k in range(1, len(potentials)):
+        if potentials[k] > potentials[winner] + TIE:
+            winner = k
+    return winner
+
+
+@kernel
+def error_grid(model: Any, exam: Exam, weights: Floats, places: Ints, pairs: Floats, errors: Floats) -> None:
+    """The training error with each pair of values put at two places of the model's own `weights`."""
+    for k in range(len(pairs)):
+        weights[places[0]], weights[places[1]] = pairs[k, 0], pairs[k, 1]
+        errors[k] = score(model, exam, exam.train)[0]

@@ -1,0 +1,122 @@
+"""What the views draw, checked against the networks' own answers."""
+
+import numpy as np
+import pytest
+
+import learnscope as ls
+from learnscope.views.error_surface import error_surface
+from learnscope.views.hidden_space import hidden_space
+from learnscope.views.look import Look
+from learnscope.views.map_cells import hits, u_matrix
+from learnscope.views.pictures import picture
+
+BLOBS = ls.dataset("blobs")
+STRETCHED = ls.Dataset(BLOBS.inputs * [100, 0.1] + [500, 3], BLOBS.labels == 0)
+
+
+def drawn(run, view, **look):
+    return picture(run.moment(), Look(frozenset([view]), **look))
+
+
+def corners(layer):
+    return layer.points[np.isfinite(layer.points[:, 0])]
+
+
+@pytest.mark.parametrize(
+    "learner", [ls.Perceptron(), ls.MLP(), ls.RBF(), ls.RBF(output_activation="step"), ls.LVQ()], ids=lambda n: n.name
+)
+@pytest.mark.parametrize("data", [STRETCHED, BLOBS], ids=["two classes", "three"])
+def test_the_answer_changes_across_the_boundary(learner, data):
+    run = ls.Run(learner, data, seed=0).advance()
+    scene = drawn(run, "boundary")
+    points, step = (
+        corners(scene.layers["boundary"]),
+        np.array([scene.x.high - scene.x.low, scene.y.high - scene.y.low]) / 250,
+    )
+    around = np.array([run.predict(points + step * way) for way in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
+    assert len(points) > 100
+    assert (around != around[0]).any(axis=0).mean() > 0.99
+
+
+def test_voronoi_corners_are_equally_far_from_two_units_in_the_scaled_space():
+    run = ls.Run(ls.Kohonen(), STRETCHED, seed=0).advance()
+    scene = drawn(run, "cells")
+    points = corners(scene.layers["cells"])
+    inner = points[
+        ~(
+            np.isclose(points, [scene.x.low, scene.y.low]).all(axis=1)
+            | (np.isclose(points[:, :1], [scene.x.low, scene.x.high]).any(axis=1))
+        )
+    ]
+    seen = (inner - STRETCHED.inputs.mean(axis=0)) / STRETCHED.inputs.std(axis=0)
+    distances = np.sort(np.linalg.norm(seen[:, None] - run.weights, axis=2), axis=1)
+    assert len(inner) > 30
+    np.testing.assert_allclose(distances[:, 0], distances[:, 1])
+
+
+@pytest.mark.parametrize("inputs", [2, 4])
+def test_a_dragged_line_follows_the_pointer(inputs):
+    data = ls.Dataset(np.c_[STRETCHED.inputs, BLOBS.inputs**2][:, :inputs], STRETCHED.labels)
+    run = ls.Run(ls.MLP(hidden=(1,)), data, weights=[[[0.1] + [1] * inputs], [[0, 1]]])
+    for which in (1, 2):  # the handle that moves, and the one that turns
+        scene = drawn(run, "hidden lines")
+        middle = scene.layers["line handles"].points[0]
+        to = middle + np.array([scene.x.high - scene.x.low, scene.y.low - scene.y.high]) * 0.1
+        _, _, row = scene.spots[which].drag(0, to).values
+        length = np.linalg.norm(run.weights[0][0, 1:])
+        run.set_weights([[row], run.weights[1]])
+        after = drawn(run, "hidden lines").layers
+        start, end = corners(after["hidden lines"])
+        assert np.linalg.det([end - start, (to if which == 1 else middle) - start]) == pytest.approx(0, abs=1e-9)
+        assert np.linalg.norm(row[1:]) == pytest.approx(length)
+    normal = np.diff(corners(after["hidden normals"]), axis=0)[0]
+    np.testing.assert_allclose(normal / normal[0], (to - middle) / (to - middle)[0])
+
+
+def test_width_circles_lie_where_the_response_is_one_over_e():
+    run = ls.Run(ls.RBF(units=1, centers="random"), STRETCHED, seed=0)
+    (center,), (width,), _ = run.weights
+    seen = (corners(drawn(run, "widths").layers["widths"]) - STRETCHED.inputs.mean(axis=0)) / STRETCHED.inputs.std(
+        axis=0
+    )
+    np.testing.assert_allclose(np.linalg.norm(seen - center, axis=1), width)
+
+
+def test_xor_is_separable_in_hidden_space():
+    run = ls.Run(ls.MLP(hidden=(3,), epochs=3000), ls.dataset("xor"), seed=0).advance()
+    boundary, *classes = hidden_space(run.moment(), Look()).layers.values()
+    assert classes[0].points[:, 0].max() < boundary.points[0, 0] < classes[1].points[:, 0].min()
+
+
+@pytest.mark.parametrize(
+    ("learner", "places"),
+    [
+        (ls.MLP(hidden=(11, 3)), ((0, 9, 2), (1, 2, 10))),
+        (ls.RBF(), ((2, 0, 0), (2, 0, 3))),
+        (ls.Perceptron(activation="linear"), ((0, 0, 1), (0, 0, 2))),
+    ],
+)
+def test_the_error_surface_is_the_error_with_two_weights_replaced(learner, places):
+    run = ls.Run(learner, STRETCHED, seed=0).advance(epochs=30)
+    scene, weights = error_surface(run.moment(), Look(surface=places)), run.weights
+    place = np.array(
+        [axis.low + (axis.high - axis.low) * share / 48 for axis, share in ((scene.x, 10.5), (scene.y, 30.5))]
+    )
+    for (array, *index), value in zip(places, place, strict=True):
+        weights[array][tuple(index)] = value
+    run.set_weights(weights)
+    assert float(scene.tell(place)[-1].split()[-1].replace("−", "-")) == pytest.approx(
+        run.metrics["train_error"], rel=0.01
+    )
+
+
+def test_the_u_matrix_and_the_hits_of_a_chain():
+    data = ls.Dataset([0.1, -0.1, 0.2, 7.5], [*"aabb"])
+    moment = ls.Run(ls.SOM(rows=1, columns=3), data, weights=[[0], [1], [7]], scaling="none").moment()
+    told = [[view(moment, Look()).spots[0].tell(unit)[1:] for unit in range(3)] for view in (u_matrix, hits)]
+    assert told == [[["Distance: 1"], ["Distance: 3.5"], ["Distance: 6"]], [["a: 2", "b: 1"], ["No sample"], ["b: 1"]]]
+
+
+def test_correctness_rings_the_wrong_samples():
+    run = ls.Run(ls.Perceptron(), ls.dataset("xor"), weights=[[[-0.5, 1, 1]]])
+    assert drawn(run, "correctness").layers["wrong"].points.tolist() == [[1, 1]]
