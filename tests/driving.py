@@ -125,10 +125,39 @@ class Lab:
             self.page.wait_for_timeout(50)
         raise AssertionError(f"It did not happen within {seconds} s.")
 
+    def at(self, across, up, panel="picture"):
+        """The page's pixel for a point that is given in shares of a panel's plot."""
+        return self.page.locator(f'[data-panel="{panel}"] canvas').evaluate(_AT, [across, up])
+
+    def click(self, *shares, panel="picture"):
+        self.page.mouse.click(*self.at(*shares, panel))
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        self.page.mouse.up()
+
+    def settle(self):
+        """Wait until the pictures have stopped changing."""
+        self.page.evaluate(_SETTLE)
+
     def pixels(self, panel="picture"):
-        picture = self.page.locator(f"[data-panel={panel}] canvas").screenshot()
+        """Those of a panel's plot, without its axes and legend."""
+        (left, top), (right, bottom) = self.at(0, 1, panel), self.at(1, 0, panel)
+        picture = self.page.screenshot(clip={"x": left, "y": top, "width": right - left, "height": bottom - top})
         return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB")).astype(int)
 
 
+_AT = """(canvas, [across, up]) => {
+    const [{ plot, zoom }, box] = [canvas.framing, canvas.getBoundingClientRect()];
+    return [box.x + zoom * (plot.left + across * plot.width), box.y + zoom * (plot.top + (1 - up) * plot.height)];
+}"""
+_SETTLE = """() => new Promise(done => {
+    let timer;
+    const wait = () => { clearTimeout(timer); timer = setTimeout(done, 400); };
+    document.body.addEventListener('painted', wait);
+    wait();
+})"""
 _READOUT = """title => [...document.querySelectorAll('.block-figure')]
     .find(block => block.firstChild.textContent === title)?.lastChild.textContent"""

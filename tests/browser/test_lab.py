@@ -8,17 +8,17 @@ ORANGE, BLUE, INK = (0xD5, 0x5E, 0x00), (0x00, 0x72, 0xB2), (0x1B, 0x20, 0x30)
 
 
 def where(pixels, color):
-    """The rows and columns of the plot's pixels that have a colour; the legend is left out."""
-    return np.argwhere((np.abs(pixels[:, : pixels.shape[1] * 3 // 4] - color) < 12).all(axis=2))
+    """The rows and columns of the pixels that have a colour."""
+    return np.argwhere((np.abs(pixels - color) < 12).all(axis=2))
 
 
 def share_on_own_shade(pixels):
     """Of the samples' pixels, the share that lie where the grid has their class's shade."""
-    warm = pixels[..., 0] > pixels[..., 2]
+    warm = np.pad(pixels[..., 0] > pixels[..., 2], 9, mode="edge")
     agreeing = []
     for color, is_warm in ((ORANGE, True), (BLUE, False)):
         rows, columns = where(pixels, color).T
-        around = np.mean([warm[rows + dy, columns + dx] for dy in (-9, 9) for dx in (-9, 9)], axis=0)
+        around = np.mean([warm[rows + dy, columns + dx] for dy in (0, 18) for dx in (0, 18)], axis=0)
         agreeing += [*((around > 0.5) == is_warm)]
     return np.mean(agreeing)
 
@@ -81,7 +81,7 @@ def test_a_setting_changes_in_mid_run_and_a_bad_one_gets_a_sentence(lab):
     lab.sees("the limit is 2,000,000")
     lab.type("Learning rate", "0")
     lab.press("Statistics")
-    expect(lab.page.get_by_role("row", name="Learning rate ε 0", exact=True)).to_be_visible()
+    expect(lab.page.get_by_role("row", name="Learning rate 0", exact=True)).to_be_visible()
     assert lab.readout("Epoch") >= 5
     expect(lab.button("Pause")).to_be_visible()
 

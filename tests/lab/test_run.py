@@ -96,7 +96,7 @@ def test_history_stays_within_its_budget(monkeypatch):
 
 def test_rounds_are_measured_ever_more_rarely():
     measured = [number for number in range(1, 2000) if is_measured(number)]
-    assert measured[:130] == [*range(1, 129), 130, 132]
+    assert measured[:66] == [*range(1, 65), 66, 68]
     assert [curve_row(number) for number in measured] == list(range(1, len(measured) + 1))
     assert curve_row(10**9) < 2000
 
@@ -163,3 +163,17 @@ def test_settings_are_taken_as_people_type_them():
     typed = ls.MLP(hidden="8x4", learning_rate=" 0,05", activation="ReLU", batch_size="All", target_error="")
     assert typed == ls.MLP(hidden=np.array([8, 4]), learning_rate=0.05, activation="relu", batch_size="all")
     assert ls.MLP(hidden="none").hidden == ()
+
+
+def test_a_restart_has_the_same_start_and_the_present_settings():
+    run = small_run("mlp")
+    start = run.weights
+    run.advance(epochs=2).change(activation="tanh")
+    again = run.advance(epochs=2).restarted()
+    assert (again.steps, again.learner) == (0, run.learner)
+    np.testing.assert_array_equal(again.weights[0], start[0])
+
+
+def test_a_comma_that_may_group_thousands_is_refused():
+    with pytest.raises(ls.InputError, match="may group thousands"):
+        ls.SimpleGA(target_value="1,000")

@@ -48,3 +48,9 @@ def test_it_can_be_rewound_and_go_on_with_a_smaller_rate():
     run.change(learning_rate=1e-7)
     assert run.advance().status == "finished"
     assert run.metrics["train_rmse"] < 1
+
+
+def test_a_smaller_rate_does_not_pass_off_runaway_weights_as_sound():
+    run = start(LEARNERS[0]).advance()
+    run.change(learning_rate=1e-9)
+    assert run.advance().status == "diverged"

@@ -1,4 +1,5 @@
 import json
+import shlex
 import socket
 import sys
 
@@ -6,7 +7,7 @@ import pytest
 
 import learnscope as ls
 from learnscope.cli.main import main
-from learnscope.lab.learners import LEARNERS, SCHEMES
+from learnscope.lab.learners import LEARNERS, NETWORKS, SCHEMES
 
 
 @pytest.fixture
@@ -17,7 +18,7 @@ def shell(monkeypatch, capsys, tmp_path):
     )
 
     def shell(command):
-        monkeypatch.setattr(sys, "argv", ["learnscope", *command.split()])
+        monkeypatch.setattr(sys, "argv", ["learnscope", *shlex.split(command)])
         with pytest.raises(SystemExit) as ending:
             main()
         return (ending.value.code, *capsys.readouterr())
@@ -63,6 +64,20 @@ def test_evolve_gives_what_python_gives(shell):
     }  # fmt: skip
 
 
+def test_networks_built_by_hand(shell):
+    typed = strict(shell("train perceptron --data and --weights [[[-1.5,1,1]]] --show-weights --json")[1])
+    assert (typed["epoch"], typed["weights"]) == (1, [[[-1.5, 1, 1]]])
+    drawn = strict(shell("train mlp --data and --region '0.5,0.5 2,0.5 0.5,2' --epochs 0 --json")[1])
+    assert drawn["metrics"]["train_accuracy"] == 1
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_every_network_trains(shell, name):
+    code, out, _ = shell(f"train {name} --data trees.csv --target kind --seed 1 --json")
+    run = ls.Run(NETWORKS[name](), ls.read_data("trees.csv", target=1), seed=1).advance()
+    assert (code, strict(out)["metrics"]) == (0, run.metrics)
+
+
 def test_data_tells_what_was_understood(shell):
     found = strict(shell("data trees.csv --target kind --ignore 3 --json")[1])
     assert found == {
@@ -104,6 +119,10 @@ def test_every_setting_is_a_flag(shell, monkeypatch, name):
         ("train mlp --data xor --target 1", "apply to a file"),
         ("train mlp --data trees.csv --target hight", "did you mean 'height'"),
         ("train mlp --data trees.csv --test trees.csv --test-share 0.2", "not both"),
+        ("train mlp --data xor --hidden", "--hidden"),
+        ("train mlp --data xor --noise 3", "truth table"),
+        ("train rbf --data xor --region '0,0 1,0 0,1'", "Only a multilayer"),
+        ("train lvq --data sine", "needs classes"),
         ("evolve simple --objective 2x --bounds 0 1", "2*x"),
         ("evolve simple --objective x", "needs bounds"),
         ("evolve simple --objective himmelblau --maximize --minimize", "not both"),

@@ -1,6 +1,6 @@
 """One bench of one tab: its setup, its run, and how that is looked at."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -30,7 +30,9 @@ class Bench:
         self.player = Player(speed, on_change)
         self.earlier: deque[tuple[Setup, Run, Look]] = deque(maxlen=MOST_EARLIER)
         self.notice = ""  # what the last change did that the user may not expect
-        self._switched: dict[str, bool] = {}  # the views that the user turned on or off
+        self._switched: defaultdict[str, dict[str, bool]] = defaultdict(
+            dict
+        )  # each model's views, as the user set them
 
     @property
     def run(self) -> Run:
@@ -154,14 +156,15 @@ class Bench:
             await self.see(window=(*low.tolist(), *(low + span * factor).tolist()))
 
     async def toggle(self, view: str) -> None:
-        self._switched[view] = view not in self.look.views
-        self.player.hurries = self._switched.get("off", False)
+        self._switched[self.setup.model][view] = view not in self.look.views
         await self.see(views=self._views())
 
     def _views(self) -> frozenset[str]:
-        first = first_views(self.moment)
-        return frozenset(name for name in first | self._switched.keys() if self._switched.get(name, True))
+        switched = self._switched[self.setup.model]
+        self.player.hurries = switched.get("off", False)
+        return frozenset(name for name in first_views(self.moment) | switched.keys() if switched.get(name, True))
 
     def _show(self, setup: Setup, run: Run, look: Look) -> None:
         self.player.load(run)
-        self.setup, self.look = setup, replace(look, views=self._views())
+        self.setup = setup
+        self.look = replace(look, views=self._views())

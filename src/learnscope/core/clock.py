@@ -8,7 +8,7 @@ from learnscope.core.jit import inline
 # What the last round's end, or a failed step, said about the run.
 GOING, CONVERGED, DIVERGED = range(3)
 
-ROWS_PER_DOUBLING = 64
+ROWS_PER_DOUBLING = 32
 
 
 def new_clock() -> Array:
@@ -20,7 +20,7 @@ def new_clock() -> Array:
 def curve_row(round_number: int) -> int:
     """The curve's last row at this round.
 
-    Each of the first 128 rounds has a row, then every second, every fourth, and so on. So measuring
+    Each of the first 64 rounds has a row, then every second, every fourth, and so on. So measuring
     costs ever less, the curve never fills, and its rows do not depend on how the run was sliced.
     """
     row = 0

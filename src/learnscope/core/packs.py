@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
+from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
 from numba.np.arrayobj import populate_array
 
@@ -113,18 +114,42 @@ def where(_: Any, condition: Pack, chosen: Pack, otherwise: Pack) -> Any:
     return _PACK(_PACK, _PACK, _PACK), emit
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def total(_: Any, pack: Pack) -> Any:
-    """The sum of a pack's lanes, found by adding its halves three times."""
+def _folding(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    """Code that makes one number of a pack by combining its halves three times."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        sums = arguments[0]
+        pack = arguments[0]
         for distance in (4, 2, 1):
             partners = ir.VectorType(ir.IntType(32), LANES)([lane ^ distance for lane in range(LANES)])
-            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
-        return builder.extract_element(sums, ir.IntType(32)(0))
+            pack = combine(builder, pack, builder.shuffle_vector(pack, pack, partners))
+        return builder.extract_element(pack, ir.IntType(32)(0))
 
     return types.float64(_PACK), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def total(_: Any, pack: Pack) -> Any:
+    return _folding(lambda builder, a, b: builder.fadd(a, b))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def smallest(_: Any, pack: Pack) -> Any:
+    return _folding(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def any_true(_: Any, condition: Pack) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("!=", arguments[0], _VECTOR(0.0)), ir.IntType(LANES))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(_PACK), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lane_numbers(_: Any) -> Any:
+    """The pack 0, 1, ..., 7."""
+    return signature(_PACK), lambda *_: _VECTOR([float(lane) for lane in range(LANES)])
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -116,7 +116,8 @@ class Prepared:
     def seen(self, inputs: Floats) -> Floats:
         """Points in the data's own units, as the network sees them."""
         x = self.input_scaler.scaled(inputs)
-        return np.ascontiguousarray(np.column_stack([x, *_extra_columns(x, self.extra_inputs)]))
+        x = np.column_stack([x, *_extra_columns(x, self.extra_inputs)]) if self.extra_inputs else x
+        return np.require(x, requirements=["C", "W"])  # kernels are compiled for just that kind of array
 
     def _rows(self, data: Dataset) -> Rows:
         if data.classes:
@@ -124,7 +125,7 @@ class Prepared:
             wanted = np.where(own_class, self.levels[1], self.levels[0])
         else:
             wanted = self.target_scaler.scaled(data.values)
-        return Rows(self.seen(data.inputs), np.ascontiguousarray(wanted), data.labels.copy())
+        return Rows(self.seen(data.inputs), np.require(wanted, requirements=["C", "W"]), data.labels.copy())
 
 
 def prepare(
@@ -143,7 +144,7 @@ def prepare(
     options = options.changed(scaling=scaling)
     if test is None:
         held = _held_out(data, options.test_share, seed if options.split_seed is None else options.split_seed)
-        train, test = data.take(~held), data.take(held)
+        train, test = data.take(~held) if held.any() else data, data.take(held)
     elif not isinstance(test, Dataset):
         raise InputError(f"test must be a data set, not {quoted(test)}; read a file with read_data.")
     elif options.test_share:
@@ -170,6 +171,8 @@ def principal_directions(centered: Floats) -> tuple[Floats, Floats]:
 
 def _held_out(data: Dataset, share: float, seed: int) -> Array:
     """Which rows are for testing. Every class keeps a training row."""
+    if not share:
+        return np.zeros(len(data), bool)
     groups = data.labels if data.classes else np.zeros(len(data), np.int64)
     shuffled = np.random.default_rng([seed, 1]).permutation(len(data))  # a stream apart from the learner's
     by_class = shuffled[np.argsort(groups[shuffled], kind="stable")]

@@ -1,6 +1,7 @@
 """Scaling, fitted on the training rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,15 +16,16 @@ class Scaler:
     unit: Floats
     mean: Floats  # stands in for missing cells
 
-    @property
+    @cached_property
     def changes_values(self) -> bool:
         return bool(self.origin.any() or (self.unit != 1).any())
 
     def filled(self, values: Floats) -> Floats:
-        return np.where(np.isnan(values), self.mean, values)
+        missing = np.isnan(values)
+        return np.where(missing, self.mean, values) if missing.any() else values
 
     def scaled(self, values: Floats) -> Floats:
-        return (self.filled(values) - self.origin) / self.unit
+        return (self.filled(values) - self.origin) / self.unit if self.changes_values else self.filled(values)
 
     def unscaled(self, scaled: Floats) -> Floats:
         return scaled * self.unit + self.origin
@@ -31,6 +33,8 @@ class Scaler:
 
 def fit_scaler(values: Floats, method: str, interval: tuple[float, float], keep_logical: bool = True) -> Scaler:
     missing = np.isnan(values)
+    if method == "none" and not missing.any():
+        return Scaler(np.zeros(values.shape[1]), np.ones(values.shape[1]), values.mean(axis=0))
     low = np.where(missing.all(axis=0), 0.0, np.fmin.reduce(values))
     above_low = np.where(missing, 0.0, values - low)  # exactly zero in a constant column
     shift = above_low.sum(axis=0) / np.maximum((~missing).sum(axis=0), 1)

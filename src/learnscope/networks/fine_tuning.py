@@ -7,10 +7,11 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Ints, Record
 from learnscope.core.jit import inline, kernel
+from learnscope.core.vectors import lowest
 from learnscope.networks import epochs, measuring
 from learnscope.networks.kohonen import Contest, compete
 from learnscope.networks.som import Map, organize
-from learnscope.networks.units import Units, lowest, measure_units, move, point_of, square_distances
+from learnscope.networks.units import Units, measure_units, move, point_of, square_distances
 
 Variant = Literal["lvq1", "olvq1", "lvq2.1", "lvq3"]
 LVQ1, OLVQ1, LVQ2, LVQ3 = range(4)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.jit import inline, kernel
 from learnscope.core.packs import exp
+from learnscope.core.vectors import in_packs
 from learnscope.networks import epochs, measuring
 from learnscope.networks.kohonen import Contest, compete
 from learnscope.networks.perceptron import Neurons, correct, fire
-from learnscope.networks.units import Units, in_packs, square_distances
+from learnscope.networks.units import Units, square_distances
 
 
 class Gaussians(NamedTuple):

@@ -12,12 +12,13 @@ from learnscope.core.explanation import Card, Explanation, vector
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.settings import setting
+from learnscope.core.vectors import lowest
 from learnscope.data.prepared import Prepared
 from learnscope.networks import epochs, measuring
 from learnscope.networks.competitive import LAST_SHARE, Competitive, first_points, move_card, unit_rate
 from learnscope.networks.network import tell_sample
 from learnscope.networks.schedules import Ramp
-from learnscope.networks.units import Units, empty_units, lowest, measure_units, move, square_distances, units_of
+from learnscope.networks.units import Units, empty_units, measure_units, move, per_unit, square_distances, units_of
 
 Conscience = Literal["none", "desieno", "single-pass", "frequency"]
 NONE, DESIENO, SINGLE_PASS, FREQUENCY = range(4)
@@ -116,7 +117,7 @@ class Kohonen(Competitive):
         return empty_units(self.units, len(problem.input_names)) | {
             "wins": np.zeros(self.units, np.int64),
             "win_rates": np.full(self.units, 1 / self.units),
-            "scores": np.zeros(self.units),
+            "scores": per_unit(self.units),
             "winner": np.zeros(1, np.int64),
         }
 
@@ -146,11 +147,11 @@ class Kohonen(Competitive):
         if self.conscience == "frequency":
             cards += [Card("Conscience", (f"wins · ‖x − w‖ = {vector(before['wins'] * distances)}",))]
         elif self.conscience != "none":
-            cards += [Card("Conscience", (f"‖x − w‖ − γ (1/N − f) = {vector(after['scores'])}",))]
+            cards += [Card("Conscience", (f"‖x − w‖ − γ (1/N − f) = {vector(after['scores'][: self.units])}",))]
         cards += [move_card(f"Unit {k + 1} wins", "w ← w + θ (x − w)", old[k], new[k], values["x"], values["rate"])]
         values |= {
             "distances": distances,
-            "scores": after["scores"],
+            "scores": after["scores"][: self.units],
             "winner": k,
             "weights_before": old,
             "weights": new,

@@ -64,13 +64,15 @@ def score(model: Any, exam: Exam, rows: Rows) -> tuple[float, float, float]:
     for first in range(0, count, BLOCK):
         block = rows.inputs[first : first + BLOCK]
         answer(model, block, exam.potentials, exam.outputs)
-        for r in range(len(block)):
-            for k in range(width):
-                miss = exam.outputs[r, k] - rows.wanted[first + r, k]
-                squares += miss * miss
-                squares_in_units += miss * miss * exam.target_units[k] * exam.target_units[k]
-            if classes:
-                right += decide(exam.potentials[r], exam.outputs[r], exam.divide) == rows.labels[first + r]
+        wanted, labels = rows.wanted[first:], rows.labels[first:]
+        for k in range(width):
+            own = 0.0
+            for r in range(len(block)):
+                own += (exam.outputs[r, k] - wanted[r, k]) * (exam.outputs[r, k] - wanted[r, k])
+            squares += own
+            squares_in_units += own * exam.target_units[k] * exam.target_units[k]
+        for r in range(len(block) if classes else 0):
+            right += decide(exam.potentials[r], exam.outputs[r], exam.divide) == labels[r]
     error = 0.5 * squares / count
     if classes:
         return error, right / count, np.nan

@@ -149,10 +149,11 @@ class MLP(Layered):
         rate = 0.1 if self.output_activation == "sigmoid" and self.loss == "squared" else 0.01
         if self.hidden and self.activation != "sigmoid":
             rate *= 0.3
-        if self.output_activation not in RANGES:
-            rate = min(rate, 0.1 / self.hidden[-1]) if self.hidden else rate
-            if not self.hidden or self.activation not in RANGES:
-                rate = min(rate, stable_rate(problem, 0.01))
+        bounded = self.output_activation in RANGES
+        if self.hidden:  # a wide last layer moves the output's potential a long way in one step
+            rate = min(rate, (3 if bounded else 0.1) / self.hidden[-1])
+        if not bounded and (not self.hidden or self.activation not in RANGES):
+            rate = min(rate, stable_rate(problem, 0.01))
         return float(f"{rate * min(batch, 10) / (batch if self.batch_gradient == 'sum' else 1):.1g}")
 
     def _reach(self, inputs: int) -> float:

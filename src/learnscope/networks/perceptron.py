@@ -13,6 +13,7 @@ from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.numbers import factor, show
 from learnscope.core.settings import setting
+from learnscope.core.vectors import add_scaled, dot
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
 from learnscope.networks import epochs, measuring
@@ -48,24 +49,23 @@ def correct(neurons: Neurons, x: Floats, d: Floats, rate: float) -> float:
         miss = y[k] - d[k]
         if miss != 0.0:
             w[k, 0] -= rate * miss
-            size = w[k, 0] * w[k, 0]
-            for i in range(len(x)):
-                w[k, 1 + i] -= rate * x[i] * miss
-                size += w[k, 1 + i] * w[k, 1 + i]
-            error += 0.5 * miss * miss if size < epochs.RUNAWAY else math.nan
+            add_scaled(w[k, 1:], -rate * miss, x)
+            error += 0.5 * miss * miss if w[k, 0] * w[k, 0] + dot(w[k, 1:], w[k, 1:]) < epochs.RUNAWAY else math.nan
     return error
 
 
 @inline
 def fire(neurons: Neurons, w: Floats, x: Floats, xi: Floats, y: Floats) -> None:
     """ξ = Σ wᵢ xᵢ. One neuron fires above its threshold; of several, only the one with the highest ξ."""
+    if len(w) == 1:
+        xi[0] = potential = w[0, 0] + dot(w[0, 1:], x)
+        fired = potential > neurons.threshold  # used as a number, since a branch on it would be mispredicted
+        y[0] = potential if neurons.linear else neurons.low + (1.0 - neurons.low) * fired
+        return
     for k in range(len(w)):
-        potential = w[k, 0]
-        for i in range(len(x)):
-            potential += w[k, 1 + i] * x[i]
-        xi[k] = potential
-        y[k] = potential if neurons.linear else neurons.low
-    if not neurons.linear and (len(w) > 1 or xi[0] > neurons.threshold):
+        xi[k] = w[k, 0] + dot(w[k, 1:], x)
+        y[k] = xi[k] if neurons.linear else 0.0
+    if not neurons.linear:
         y[measuring.highest(xi)] = 1.0
 
 

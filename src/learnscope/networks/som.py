@@ -13,24 +13,16 @@ from learnscope.core.explanation import Card, Explanation
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.numbers import counted, show
-from learnscope.core.packs import exp, packs, total
+from learnscope.core.packs import any_true, exp, packs
 from learnscope.core.settings import setting
+from learnscope.core.vectors import in_packs, lowest
 from learnscope.data.prepared import Prepared
 from learnscope.networks import epochs, measuring
 from learnscope.networks.competitive import LAST_SHARE, Competitive, first_points, move_card, unit_rate
 from learnscope.networks.lattice import lay_lattice
 from learnscope.networks.network import tell_sample
 from learnscope.networks.schedules import Ramp
-from learnscope.networks.units import (
-    Units,
-    empty_units,
-    in_packs,
-    lowest,
-    measure_units,
-    per_unit,
-    square_distances,
-    units_of,
-)
+from learnscope.networks.units import Units, empty_units, measure_units, per_unit, square_distances, units_of
 
 SIDES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30, 50)
 LatticeKind = Literal["rectangular", "hexagonal"]
@@ -61,7 +53,7 @@ def organize(som: Map, x: Floats, rate: float, radius: float) -> float:
     neighborhood(som, winner, radius)
     w, h = packs(units.weights, 0, units.weights.shape[:2]), in_packs(som.pulls)
     for j in range(len(h)):
-        if total(h[j]) > 1e-20:  # a weaker pull changes no digit
+        if any_true(h[j] > 1e-20):  # a weaker pull changes no digit
             pull = rate * h[j]
             for i in range(len(x)):
                 w[j, i] += pull * (x[i] - w[j, i])
@@ -73,10 +65,11 @@ def neighborhood(som: Map, winner: int, radius: float) -> None:
     """h = exp(−d² / 2σ²) at the distance d from the winner on the lattice; or, in a bubble, 1 up to d = σ."""
     across, down, h = in_packs(som.places[0]), in_packs(som.places[1]), in_packs(som.pulls)
     reach = radius * radius + 1e-15 + 1e-14 * radius * radius  # so that rounding loses no unit on the rim
+    x, y, fading = som.places[0, winner], som.places[1, winner], -0.5 / reach
     for j in range(len(h)):
-        dx, dy = across[j] - som.places[0, winner], down[j] - som.places[1, winner]
+        dx, dy = across[j] - x, down[j] - y
         if som.gaussian:
-            h[j] = exp((dx * dx + dy * dy) * (-0.5 / reach))
+            h[j] = exp((dx * dx + dy * dy) * fading)
         elif som.hexagonal:
             h[j] = dx * dx + dy * dy < reach + 1e-9
         else:  # a square, so that all eight neighbours lie within a radius of 1

@@ -9,7 +9,8 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Ints, aligned_zeros
 from learnscope.core.jit import inline, kernel, viewer
-from learnscope.core.packs import LANES, Packs, filled, packs, packs_for
+from learnscope.core.packs import LANES, Pack, filled, packs, packs_for
+from learnscope.core.vectors import in_packs, lowest
 from learnscope.networks.lattice import are_neighbors
 from learnscope.networks.measuring import DEAD, QUANTIZATION, TOPOGRAPHIC, Exam
 
@@ -47,11 +48,6 @@ def put_points(state: dict[str, Floats], points: Floats) -> None:
 
 
 @viewer
-def in_packs(numbers: Floats) -> Packs:
-    return packs(numbers, 0, (len(numbers) // LANES,))
-
-
-@viewer
 def point_of(units: Units, unit: int) -> Floats:
     return units.weights[unit // LANES, :, unit % LANES]
 
@@ -61,20 +57,23 @@ def square_distances(units: Units, x: Floats, squares: Floats) -> None:
     """‖x − w‖² for every unit."""
     w, sums = packs(units.weights, 0, units.weights.shape[:2]), in_packs(squares)
     for j in range(len(sums)):
-        square = filled(0.0)
-        for i in range(len(x)):
-            square += (x[i] - w[j, i]) * (x[i] - w[j, i])
-        sums[j] = square
+        a = b = c = filled(0.0)  # three running sums, so that no addition waits for the last
+        i = 0
+        while i + 2 < len(x):
+            a, b, c = (
+                a + _square(x[i] - w[j, i]),
+                b + _square(x[i + 1] - w[j, i + 1]),
+                c + _square(x[i + 2] - w[j, i + 2]),
+            )
+            i += 3
+        for rest in range(i, len(x)):
+            a += _square(x[rest] - w[j, rest])
+        sums[j] = a + b + c
 
 
 @inline
-def lowest(values: Floats, number: int, apart_from: int) -> int:
-    """The place of the lowest among the first `number` values; of equal ones, the first. −1 spares none."""
-    place, least = -1, np.inf
-    for k in range(number):
-        if values[k] < least and k != apart_from:
-            place, least = k, values[k]
-    return max(place, 0)
+def _square(pack: Pack) -> Pack:
+    return pack * pack
 
 
 @inline

@@ -130,10 +130,10 @@ class _Sheet:
             colors[owners][..., None].view(np.uint8), (left, top - height, left + width, top)
         )
         if name:
-            room = max(3, int(self.cell_pixels * self.spaced[0] / 6))
+            room = max(6, int(self.cell_pixels * self.spaced[0] / 6))
             place = np.array([(left + width / 2, top + (self.spaced[1] - height) * 0.42)])
             scene.layers[f"name {copy}"] = Labels(
-                place, (name if len(name) <= room else name[: room - 1] + "…",), size=10.5
+                place, (name if len(name) <= room else f"{name[: room - 4]}…{name[-3:].strip()}",), size=10.5
             )
         reach = 0.7 * self.cell_pixels
         scene.spots.append(
