@@ -1,4 +1,4 @@
-"""How well the networks learn: their defaults on the built-in data, and reference results on public files.
+"""How well the learners learn: their defaults, the niching benchmark, and reference results on public files.
 
 python -m benchmarks.quality [FOLDER WITH THE PUBLIC FILES]
 """
@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold
 
 import learnscope as ls
 from learnscope.data.generators import SOURCES
-from learnscope.lab.learners import NETWORKS
+from learnscope.lab.learners import NETWORKS, SCHEMES
 
 SEEDS = 25
 CLASSES, VALUES, SHAPES = (
@@ -80,10 +80,51 @@ def reference_rows(folder):
     )
 
 
+NICHING = {  # the budget and radius of the CEC 2013 benchmark
+    "equal-maxima": (50_000, 0.01),
+    "himmelblau": (50_000, 0.01),
+    "camel": (50_000, 0.5),
+    "shubert": (200_000, 0.5),
+    "vincent": (200_000, 0.2),
+}
+
+
+def peak_ratio(name, seed):
+    """The share of the global optima that the final population holds within 1e-4 of the best value."""
+    (evaluations, radius), goal = NICHING[name], ls.objective(name)
+    size, crossing, mutating = (200, 0.3, 0.7) if evaluations == 50_000 else (500, 0.2, 0.8)
+    scheme = ls.Crowding(
+        population=size, crossover_rate=crossing, mutation="multiscale", mutation_rate=mutating, evaluations=evaluations
+    )
+    members, held = ls.Run(scheme, goal, seed=seed).advance().members, []
+    gaps = np.abs(members.values - goal(goal.optima[0]))
+    for point in members.points[np.argsort(gaps)[: (gaps <= 1e-4).sum()]]:
+        if all(np.linalg.norm(point - other) > radius for other in held):
+            held.append(point)
+    return min(len(held) / len(goal.optima), 1)
+
+
+def shows_its_character(scheme, seed):
+    run = ls.Run(SCHEMES[scheme](), ls.objective("himmelblau"), seed=seed)
+    if scheme != "demes":
+        return run.advance().optima_held == (4 if scheme in ("sharing", "crowding") else 1)
+
+    def homes(generation):
+        members = run.advance(generations=generation - run.generation).members
+        middles = (np.median(members.points[members.demes == deme], axis=0) for deme in range(4))
+        return {np.linalg.norm(middle - run.problem.optima, axis=1).argmin() for middle in middles}
+
+    return len(homes(run.learner.migration_interval - 1)) > 1 and len(homes(200)) == 1
+
+
 if __name__ == "__main__":
     for model, names in SUITS.items():
         counts = {name: sum(successes(model, name)) for name in names}
         short = ", ".join(f"{name} {count}" for name, count in counts.items() if count < SEEDS)
         print(f"| {model} | {len(names)} data sets | {sum(counts.values())} of {SEEDS * len(names)} | {short} |")
+    for scheme in SCHEMES:
+        print(f"| {scheme} | {sum(shows_its_character(scheme, seed) for seed in range(50))} of 50 |")
+    for name in NICHING:
+        print(f"| {name} | {np.mean([peak_ratio(name, seed) for seed in range(50)]):.3f} |")
     for row in reference_rows(Path(sys.argv[1])) if sys.argv[1:] else ():
         print("|", " | ".join(row), "|")

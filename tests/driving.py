@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -118,12 +119,13 @@ class Lab:
         text = self.page.evaluate(_READOUT, title)
         return float(re.sub("[,% ]", "", text).replace("−", "-")) if text else np.nan
 
-    def until(self, condition, seconds=30):
-        for _ in range(seconds * 20):
+    def until(self, condition, seconds=30, what="It"):
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
             if condition():
                 return
             self.page.wait_for_timeout(50)
-        raise AssertionError(f"It did not happen within {seconds} s.")
+        raise AssertionError(f"{what} did not happen within {seconds} s.")
 
     def at(self, across, up, panel="picture"):
         """The page's pixel for a point that is given in shares of a panel's plot."""
@@ -141,6 +143,21 @@ class Lab:
     def settle(self):
         """Wait until the pictures have stopped changing."""
         self.page.evaluate(_SETTLE)
+
+    def switches(self, view):
+        """Check that a view's button changes the pictures, and that pressing it again brings them back."""
+
+        def shot():
+            return np.asarray(Image.open(io.BytesIO(self.page.screenshot(clip=place))).convert("RGB")).astype(int)
+
+        def changed_pixels():
+            return (np.abs(shot() - before) > 20).any(axis=2).sum()
+
+        place = self.page.locator(".pictures").bounding_box()
+        before = shot()
+        for condition in (lambda: changed_pixels() > 10, lambda: changed_pixels() <= 10):
+            self.page.locator(".views").get_by_role("button", name=view, exact=True).click()
+            self.until(condition, seconds=10, what=view)
 
     def pixels(self, panel="picture"):
         """Those of a panel's plot, without its axes and legend."""

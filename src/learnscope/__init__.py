@@ -8,8 +8,14 @@ if TYPE_CHECKING:
     from learnscope.data.dataset import Dataset
     from learnscope.data.generators import dataset
     from learnscope.data.reading import read_data
+    from learnscope.evolution.crowding import Crowding
+    from learnscope.evolution.demes import Demes
+    from learnscope.evolution.incremental import Incremental
     from learnscope.evolution.objectives import objective
+    from learnscope.evolution.sharing import Sharing
     from learnscope.evolution.simple import SimpleGA
+    from learnscope.evolution.steady_state import SteadyState
+    from learnscope.lab.neuroevolution import network_objective
     from learnscope.lab.run import Run
     from learnscope.networks.kohonen import Kohonen
     from learnscope.networks.lvq import LVQ
@@ -24,13 +30,19 @@ __all__ = [
     "MLP",
     "RBF",
     "SOM",
+    "Crowding",
     "Dataset",
+    "Demes",
+    "Incremental",
     "InputError",
     "Kohonen",
     "Perceptron",
     "Run",
+    "Sharing",
     "SimpleGA",
+    "SteadyState",
     "dataset",
+    "network_objective",
     "objective",
     "polygon_network",
     "read_data",
@@ -38,6 +50,12 @@ __all__ = [
 
 # Names load on first use, so that `learnscope --help` does not wait for Numba.
 _HOMES = {
+    "network_objective": "lab.neuroevolution",
+    "Demes": "evolution.demes",
+    "Crowding": "evolution.crowding",
+    "Incremental": "evolution.incremental",
+    "Sharing": "evolution.sharing",
+    "SteadyState": "evolution.steady_state",
     "polygon_network": "networks.polygons",
     "LVQ": "networks.lvq",
     "SOM": "networks.som",

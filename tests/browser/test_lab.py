@@ -43,7 +43,7 @@ def test_play_bends_the_boundary_around_the_moons(lab):
 
 def test_the_perceptrons_boundary_stays_straight(lab):
     lab.more("Separable")
-    lab.press("Perceptron", "Weight vector", "Play")
+    lab.press("Perceptron", "Vector", "Play")
     lab.sees("Converged: no mistake")
     lab.sees("linearly separable, with a margin")
     assert share_on_own_shade(lab.pixels()) > 0.95

@@ -39,14 +39,9 @@ def test_every_view_changes_the_page(lab, model):
     if lab.button("Pause").is_visible() and model not in ("Kohonen", "Map", "LVQ"):
         lab.press("Pause")
     lab.settle()
-    pictures = lab.page.locator(".pictures")
     for view in lab.page.locator(".views button").all_inner_texts():
         if view != "Network" and (view, model) != ("Margin", "Perceptron"):
-            before = pictures.screenshot()
-            lab.press(view)
-            lab.until(lambda before=before: pictures.screenshot() != before, seconds=10)
-            lab.press(view)
-            lab.until(lambda before=before: pictures.screenshot() == before, seconds=10)
+            lab.switches(view)
 
 
 def test_polygons_build_a_network_that_the_steepness_softens(lab):
@@ -150,7 +145,21 @@ def test_a_trained_map_goes_on_as_lvq(lab):
     lab.press("Go on as LVQ")
     expect(lab.page.locator(".block-phases .present")).to_have_text("2 Label", timeout=60_000)
     lab.sees("Samples won, by class")
+    labelled = lab.readout("Error")
     assert lab.readout("Test accuracy") > 90
+    lab.press("+ Epoch")
+    lab.choose("Variant", "OLVQ1")
+    lab.until(lambda: (lab.readout("Epoch"), lab.readout("Error")) == (0, labelled))
+
+
+def test_the_steps_of_a_drawn_network_go_with_its_weights(lab):
+    draw(lab, "Draw region", [(0.3, 0.3), (0.7, 0.3), (0.5, 0.7)])
+    lab.type("Noise", "0.2")
+    lab.sees("has kept its weights")
+    expect(lab.button("Erase")).to_be_visible()
+    lab.more("Three blobs")
+    lab.sees("Sigmoid")
+    expect(lab.field("Steepness")).to_have_value("1")
 
 
 def test_a_file_whose_last_column_cannot_be_the_target_can_be_mended(lab, tmp_path):

@@ -3,7 +3,8 @@ import pytest
 from sklearn.datasets import load_digits
 
 import learnscope as ls
-from benchmarks.quality import SUITED, successes
+from benchmarks.quality import NICHING, SUITED, peak_ratio, shows_its_character, successes
+from learnscope.lab.learners import SCHEMES
 
 
 @pytest.mark.parametrize(("model", "name"), SUITED)
@@ -15,3 +16,13 @@ def test_each_network_succeeds_unaided_on_the_data_that_suit_it(model, name):
 def test_wide_networks_do_not_saturate(hidden):
     run = ls.Run(ls.MLP(hidden=hidden, epochs=15), ls.Dataset(*load_digits(return_X_y=True)), seed=0).advance()
     assert run.metrics["train_accuracy"] > 0.97
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_each_scheme_shows_its_character(scheme):
+    assert sum(shows_its_character(scheme, seed) for seed in range(10)) >= 8
+
+
+@pytest.mark.parametrize("name", NICHING)
+def test_peak_ratios(name):
+    assert np.mean([peak_ratio(name, seed) for seed in range(5)]) >= (0.75 if name == "vincent" else 1)

@@ -95,3 +95,12 @@ def test_reshaping_keeps_the_other_weights(how, layer, hidden):
     assert other.learner.hidden == hidden
     assert any(np.array_equal(old, new) for old in run.weights for new in other.weights)
     assert (other.metrics == run.metrics) == (how == "add")
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "bipolar", "tanh", "relu"])
+def test_a_new_layer_leaves_the_answers_nearly_as_they_were(activation):
+    run = ls.Run(ls.MLP(activation=activation), ls.dataset("moons"), seed=0).advance()
+    settings, weights = run.learner.reshaped(run.moment().state, "add layer", 0, 0, np.random.default_rng(0))
+    assert (
+        ls.Run(run.learner.changed(**settings), ls.dataset("moons"), weights=weights).metrics["train_accuracy"] > 0.97
+    )

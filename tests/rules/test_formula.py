@@ -44,6 +44,16 @@ def test_against_numpy(name, a, b):
     np.testing.assert_allclose(Formula(text, 2)(POINTS), expected, rtol=1e-12)
 
 
+def test_sine_and_cosine_over_the_whole_range():
+    rng = np.random.default_rng(0)
+    angles = np.r_[rng.normal(size=3000) * 10.0 ** rng.uniform(-12, 9, 3000), np.arange(-99, 99) * np.pi / 2, 1e300]
+    for name in ("sin", "cos"):
+        np.testing.assert_allclose(
+            Formula(f"{name}(x)")(angles[:, None]), getattr(np, name)(angles), rtol=1e-13, atol=1e-30
+        )
+    assert Formula("cos(x) + sin(x)")(np.array([[0.0]])) == 1
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -54,6 +64,8 @@ def test_against_numpy(name, a, b):
         ("sum(i * xi) + prod(xi) - mean(xi) * n", X + 2 * Y + X * Y - (X + Y)),
         ("y" + "+x" * 900, Y + 900 * X),
         ("9^9^9^9 + y", np.inf + X),
+        ("sum(j, 1, 3, j*x^j) + sum(i, 1, n-1, x[i+1] - x[i])", X + 2 * X**2 + 3 * X**3 + Y - X),
+        ("prod(sum(k, -1, 1, xi + k))", 9 * X * Y),
         ("1e-3*x + 2e+2*y", X / 1000 + 200 * Y),
     ],
 )
@@ -77,6 +89,9 @@ def test_it_means_what_it_means_in_mathematics(text, expected):
         ("min(x)", "two arguments"),
         ("sum(sum(xi))", "inside another"),
         ("", "empty"),
+        ("x[y]", "position 3 .* whole number"),
+        ("sum(x[i+1])", "no variable 3"),
+        ("sum(j, 1, 999999999, sum(k, 1, 999999999, x))", "limit is 200,000"),
         ("x+" * 1000 + "x", "limit is 2,000"),
         ("(" * 101 + "x" + ")" * 101, "limit is 100"),
         ("-" * 1900 + "x", "limit is 100"),

@@ -70,6 +70,14 @@ def test_ols_takes_the_sample_that_lowers_the_residual_most():
     np.testing.assert_array_equal(ls.Run(ls.RBF(units=5, centers="ols"), HILLS, seed=0).weights[0], HILLS.inputs[taken])
 
 
+def test_setting_the_present_weights_or_cutting_the_plan_short_loses_no_phase():
+    plain, edited = (ls.Run(ls.RBF(), MOONS, seed=1).advance(epochs=5) for _ in range(2))
+    edited.set_weights(edited.weights)
+    assert edited.branch().advance().metrics == plain.advance().metrics
+    edited.change(epochs=5)
+    assert edited.advance().metrics["train_accuracy"] > 0.8
+
+
 def test_the_phases_come_in_turn():
     run = ls.Run(ls.RBF(units=5, epochs=20), MOONS, seed=0)
     start, placed, done = run.weights, run.advance(epochs=2).weights, run.advance().weights

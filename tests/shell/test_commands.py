@@ -64,6 +64,20 @@ def test_evolve_gives_what_python_gives(shell):
     }  # fmt: skip
 
 
+@pytest.mark.parametrize("name", SCHEMES)
+def test_every_scheme_evolves(shell, name):
+    found = strict(
+        shell(f"evolve {name} --objective camel --genome binary --gray --evaluations 999 --seed 1 --json")[1]
+    )
+    run = ls.Run(SCHEMES[name](genome="binary", gray=True, evaluations=999), ls.objective("camel"), seed=1).advance()
+    assert (found["population"], found["optima_held"]) == (run.population.tolist(), run.optima_held)
+
+
+def test_a_networks_weights_evolve(shell):
+    found = strict(shell("evolve simple --objective network --data xor --hidden 2 --score accuracy --seed 1 --json")[1])
+    assert (len(found["best"]["point"]), found["best"]["value"]) == (9, 1)
+
+
 def test_networks_built_by_hand(shell):
     typed = strict(shell("train perceptron --data and --weights [[[-1.5,1,1]]] --show-weights --json")[1])
     assert (typed["epoch"], typed["weights"]) == (1, [[[-1.5, 1, 1]]])

@@ -10,6 +10,7 @@ import numpy as np
 
 from learnscope.app.player import Player, Speed
 from learnscope.app.setups import Setup
+from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
 from learnscope.lab.run import Run, draw_seed
@@ -29,6 +30,7 @@ class Bench:
         self.setup, self.look = setup, Look()
         self.player = Player(speed, on_change)
         self.earlier: deque[tuple[Setup, Run, Look]] = deque(maxlen=MOST_EARLIER)
+        self._compiled: set[type] = set()
         self.notice = ""  # what the last change did that the user may not expect
         self._switched: defaultdict[str, dict[str, bool]] = defaultdict(
             dict
@@ -56,7 +58,6 @@ class Bench:
         def job() -> None:
             if not hasattr(self.player, "run"):
                 self._show(self.setup, self.setup.start(), self.look)
-                self.run.branch().advance(steps=1)  # compiles the rule now, so that play answers at once
 
         await self.do(job)
 
@@ -71,8 +72,15 @@ class Bench:
         def job() -> None:
             setup = revise(self.setup)
             keep = setup.model == self.setup.model and not self.run.is_untouched and not self.run.divergence
+            if keep and isinstance(self.run.learner, HasWeights):
+                setup, weights = (
+                    replace(setup, passing=setup.passing | self.run.learner.settings_to_keep_weights()),
+                    self.run.weights,
+                )
+            else:
+                weights = None
             try:
-                self.begin(setup, keep)
+                self.begin(setup, weights)
             except InputError:
                 self.begin(setup.without_settings())
                 self.notice = "Some settings did not suit these data, so all are back at their defaults."
@@ -91,6 +99,17 @@ class Bench:
 
         await self.do(job)
 
+    async def play_or_pause(self) -> None:
+        def job() -> None:
+            if self.player.playing:
+                self.player.pause()
+                return
+            self.player.play()
+            if not self.player.playing:
+                self.notice = "The plan is done. Press “Restart”, or make the plan longer."
+
+        await self.do(job)
+
     async def bring_back(self) -> None:
         """The last run that was replaced. The present one goes to the end of the line."""
 
@@ -104,14 +123,19 @@ class Bench:
 
         await self.do(job)
 
-    def begin(self, setup: Setup, keep_weights: bool = False) -> None:
-        run = setup.start()
-        if keep_weights:
-            with suppress(InputError):  # they do not fit
-                run.set_weights(self.run.weights)
+    def begin(self, setup: Setup, weights: Any = None, otherwise: Setup | None = None) -> None:
+        """With the weights if they fit. Otherwise the settings that came with them go too."""
+        run = None
+        with suppress(InputError):
+            run = None if weights is None else setup.start(weights)
+        if not (inherits := run is not None):
+            setup = replace(otherwise or setup, passing={})
+        run = run or setup.start()
         same_plane = setup.source is self.setup.source and setup.model == self.setup.model
-        look = Look(axes=self.look.axes, window=self.look.window) if same_plane else Look()
-        self.take(setup, run, replace(look, polygons=() if run.is_untouched or not same_plane else self.look.polygons))
+        look = Look(axes=self.look.axes, window=self.look.window, turn=self.look.turn) if same_plane else Look()
+        if inherits and (same_plane or not (run.problem.scaled or self.run.problem.scaled)):
+            look = replace(look, polygons=self.look.polygons)
+        self.take(setup, run, look, keep_present=bool(self.run.steps) or not inherits)
 
     def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True) -> None:
         if keep_present and not self.run.is_untouched:
@@ -128,7 +152,10 @@ class Bench:
             changes = run.learner.changes_for(name, value)
             setup = self.setup.with_settings(**changes)
             if run.is_untouched or run.learner.fixed_differences(run.learner.changed(**changes).completed(run.problem)):
-                self.begin(setup, keep_weights=not run.steps and not run.is_untouched and name not in ABOUT_THE_START)
+                start = run.restarted()
+                given = isinstance(run.learner, HasWeights) and not start.is_untouched and name not in ABOUT_THE_START
+                plain = replace(self.setup, passing={}).with_settings(**changes)
+                self.begin(setup, start.weights if given else None, plain)
             else:
                 self.player.change(**changes)
                 self.setup = setup
@@ -165,6 +192,9 @@ class Bench:
         return frozenset(name for name in first_views(self.moment) | switched.keys() if switched.get(name, True))
 
     def _show(self, setup: Setup, run: Run, look: Look) -> None:
+        if type(run.learner) not in self._compiled:  # now, so that play answers at once
+            run.branch().advance(steps=1)
+            self._compiled.add(type(run.learner))
         self.player.load(run)
         self.setup = setup
         self.look = replace(look, views=self._views())

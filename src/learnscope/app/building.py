@@ -1,4 +1,4 @@
-"""Networks built by hand: what the gestures on a bench do. These run on the player's thread."""
+"""What gestures do on a bench: above all, building networks by hand. These run on the player's thread."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +7,7 @@ import numpy as np
 
 from learnscope.app.bench import Bench
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasWeights, Reshapes
+from learnscope.core.capabilities import HasCenters, HasWeights, Reshapes
 from learnscope.core.errors import InputError
 from learnscope.networks.lvq import LVQ
 from learnscope.networks.polygons import SHAPING, network_over, seen_corners
@@ -23,7 +23,10 @@ def set_row(bench: Bench, array: int, row: int, values: Floats | float, column: 
     assert isinstance(network, HasWeights)
     weights = network.get_weights(moment.state)
     weights[array].reshape(len(weights[array]), -1)[row, column] = values
-    bench.run.set_weights(network.public_weights(weights))
+    if array == 0 and isinstance(network, HasCenters):  # so that the widths follow
+        bench.run.move_center(row, moment.problem.input_scaler.unscaled(weights[0][row]))
+    else:
+        bench.run.set_weights(network.public_weights(weights))
     bench.look = replace(bench.look, polygons=())  # they no longer tell what the network is
 
 
@@ -37,7 +40,7 @@ def reshape(bench: Bench, how: str, layer: int, unit: int) -> None:
     settings, weights = run.learner.reshaped(run.moment().state, how, layer, unit, np.random.default_rng())
     setup = bench.setup.with_settings(**settings)
     look = replace(bench.look, selected=None, polygons=(), hidden_layer=-1)
-    bench.take(setup, setup.start(weights), look, keep_present=bool(run.steps) or how != "add")
+    bench.take(setup, setup.start(weights), look, keep_present=bool(run.steps) or how == "remove layer")
 
 
 def continue_as_lvq(bench: Bench) -> None:
@@ -78,7 +81,7 @@ def remove_polygon(bench: Bench) -> None:
     if len(bench.look.polygons) > 1:
         _build(bench, bench.look.polygons[:-1])
     else:
-        bench.begin(replace(bench.setup, passing={}))
+        bench.begin(bench.setup)
 
 
 def _build(bench: Bench, polygons: tuple[Polygon, ...]) -> None:
@@ -92,6 +95,10 @@ def _build(bench: Bench, polygons: tuple[Polygon, ...]) -> None:
     bench.take(setup, setup.start(weights), look, keep_present=bool(run.steps) or not bench.look.polygons)
 
 
+def turn(bench: Bench, *angles: float) -> None:
+    bench.look = replace(bench.look, turn=(angles[0], angles[1]))
+
+
 ACTIONS: dict[str, Callable[..., None]] = {
     "select": select,
     "row": set_row,
@@ -99,5 +106,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "reshape": reshape,
     "corner": move_corner,
     "add corner": add_corner,
+    "place": lambda bench, point: bench.run.place(point),
+    "turn": turn,
     "close": close_polygon,
 }

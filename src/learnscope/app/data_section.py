@@ -70,6 +70,7 @@ class DataSection:
         await self._use(replace(self._source, recipe=self._read_recipe().changed(**{name: value})))
 
     async def _write_option(self, name: str, value: Any) -> None:
+        """The weights are not kept: they have seen the rows that would now be for testing, or other units."""
         await self.bench.start(lambda setup: replace(setup, options=setup.options | {name: value}))
 
     async def _revise_file(self, **changes: Any) -> None:

@@ -1,5 +1,6 @@
 """What the parts of a bench's page share: the bench, and keeping every control true to it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import Any
@@ -7,12 +8,16 @@ from typing import Any
 from nicegui import ui
 
 from learnscope.app.bench import Bench
+from learnscope.app.setups import Setup
 from learnscope.core.errors import InputError
+
+PATIENCE = 0.6  # seconds
 
 
 class Desk:
-    def __init__(self, bench: Bench):
-        self.bench = bench
+    def __init__(self, bench: Bench, other_setup: Callable[[], Setup]):
+        self.bench, self.other_setup = bench, other_setup  # the latter is the Networks bench's
+        self.waiting: ui.element | None = None  # shown while an action takes long
         self.unfolded = False  # "More settings"
         self._followers: list[tuple[ui.element, Callable[[], Any]]] = []
         self._complaint: ui.label | None = None
@@ -59,6 +64,7 @@ class Desk:
         """Do something to the bench. Bad input becomes a sentence in `complaint`, next to its cause."""
         self.forgive()
         self._under_way += 1
+        patience = asyncio.get_running_loop().call_later(PATIENCE, self._show_waiting, True)
         try:
             await action
         except InputError as error:
@@ -67,5 +73,11 @@ class Desk:
             complaint.text, self._complaint = str(error), complaint
         finally:
             self._under_way -= 1
+            patience.cancel()
+            self._show_waiting(False)
         if not self._under_way:  # or a slider that is being dragged would jump back
             self.sync()
+
+    def _show_waiting(self, waiting: bool) -> None:
+        if self.waiting is not None and not self.waiting.is_deleted:
+            self.waiting.visible = waiting

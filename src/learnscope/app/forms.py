@@ -1,7 +1,7 @@
 """Controls, derived from the declarations of settings."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,10 +33,18 @@ class Form:
         """The controls under one heading; those without a heading if `group` is empty."""
         # The base classes declare the plan first, but the rates matter more.
         for declaration in sorted(self.read().declarations(), key=lambda d: group == "Learning" and not d.about.stops):
-            if declaration.about.group == group and len(declaration.choices) != 1:
+            if declaration.about.group == group:
                 self._add_one(declaration, applies)
 
     def _add_one(self, declaration: Declaration, applies: Callable[[], bool]) -> None:
+        if (offered := declaration.about.offered) is None:
+            self._add_control(declaration, applies, declaration.choices)
+        else:
+            self.desk.rebuild(
+                lambda: offered(self.read()), lambda: self._add_control(declaration, applies, offered(self.read()))
+            )
+
+    def _add_control(self, declaration: Declaration, applies: Callable[[], bool], choices: Sequence[str]) -> None:
         name, about = declaration.name, declaration.about
 
         async def write(value: Any) -> None:
@@ -51,7 +59,7 @@ class Form:
             read=lambda: getattr(self.read(), name),
             write=write,
             shown=lambda: applies() and bool(about.shown(self.read())),
-            choices={choice: _caption(choice) for choice in declaration.choices},
+            choices={choice: _caption(choice) for choice in choices},
             many=declaration.many,
         )
 

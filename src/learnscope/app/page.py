@@ -35,7 +35,7 @@ LAYOUTS = {
         ("Network", "Learning"),
         "New weights",
         {
-            "Inside": ("line", "diagram", "editor", "step", "labels"),
+            "Inside": ("line", "labels", "diagram", "editor", "step"),
             "Weights": ("editor", "weights"),
             "Statistics": ("statistics",),
         },
@@ -75,7 +75,7 @@ def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
         html.h1("learnscope")
         with box("tabs", "nav"):
             links = {name: ui.link(name.capitalize(), layout.path) for name, layout in LAYOUTS.items()}
-        tools = box("push")
+        tools = box("push chips")
         theme = button("Light or dark", classes="plain")
         theme.on("click", lambda event: dark.set_value(event.args), js_handler="() => emit(!Quasar.Dark.isActive)")
     return links, tools
@@ -88,12 +88,14 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], too
     workspace.on_frame = lambda: None
     waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
     waiting.classes("preparing")
-    desk = Desk(await workspace.show(name))
+    desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup)
     waiting.delete()
     with tools.clear():
         back = button(
             "Previous run", lambda: desk.attempt(desk.bench.bring_back()), help="Bring back a run that was replaced"
         )
+        desk.waiting = ui.label("Working… A rule's first use compiles it.").classes("remark")
+        desk.waiting.visible = False
         desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)

@@ -9,14 +9,13 @@ from nicegui import ui
 from learnscope.app.desk import Desk
 from learnscope.app.forms import control
 from learnscope.app.widgets import box, button, choice, panel, set_attribute, set_class
-from learnscope.core.capabilities import HasPopulation
 from learnscope.core.numbers import typeset
 from learnscope.core.settings import About
 from learnscope.views.error_surface import offered_weights, surface_axes
 from learnscope.views.hidden_space import hidden_layers
 from learnscope.views.look import COMPONENTS
 from learnscope.views.panels import COMPANIONS, PANELS, offered_views
-from learnscope.views.pictures import coordinate_names
+from learnscope.views.pictures import coordinate_names, explores, pictured
 from learnscope.views.projection import axes_of
 
 MOST_AXIS_CHOICES = 200
@@ -58,11 +57,13 @@ def _choices(desk: Desk, shown: list[str]) -> None:
         panel("phases")
     if len(names := coordinate_names(moment)[:MOST_AXIS_CHOICES]) > 2 and shown:
         columns = dict(enumerate(map(typeset, names)))
-        if isinstance(moment.learner, HasPopulation):
+        if explores(moment):
             _pair_menus(desk, ("Across", "Up"), [columns] * 2, lambda: bench.look.axes or (0, 1), "axes")
         else:
             offers = [{component: f"Component {-component}"} | columns for component in COMPONENTS]
-            _pair_menus(desk, ("Across", "Up"), offers, lambda: axes_of(bench.moment.problem, bench.look), "axes")
+            _pair_menus(
+                desk, ("Across", "Up"), offers, lambda: axes_of(pictured(bench.moment).problem, bench.look), "axes"
+            )
     if "hidden space" in shown and (count := hidden_layers(moment)) > 1:
         about, layers = About("Layer", "The hidden layer whose space is shown."), {k: str(k + 1) for k in range(count)}
         control(
@@ -106,7 +107,7 @@ def _zoom_buttons(desk: Desk) -> None:
         whole = button("All", lambda: desk.attempt(bench.see(window=None)), help="Show the whole plane (double click)")
 
     def update() -> None:
-        buttons.visible, whole.visible = "off" not in bench.look.views, bench.look.window is not None
+        buttons.visible, whole.visible = not bench.look.views & {"off", "surface"}, bench.look.window is not None
 
     desk.follow(buttons, update)
 
@@ -122,6 +123,8 @@ def _banner(desk: Desk) -> None:
             return bench.notice
         if run.status == "converged":
             return f"Converged: {run.learner.stop_rule()}."
+        if run.has_stalled:
+            return "Stopped: the best no longer improves, or the diversity is gone."
         return " ".join(moment.learner.remarks(moment.state, moment.problem))
 
     def update() -> None:

@@ -77,8 +77,8 @@ class Player:
             self.play()
 
     def play(self) -> None:
-        self.playing = self.run.divergence is None
-        self._heed_stop = not self._is_done()  # whoever plays a run that is done wants more
+        self.playing = self.run.divergence is None and not self._plan_is_done()
+        self._heed_stop = not self._rule_is_met()  # whoever plays a run that is done wants more
         self._paid_until = perf_counter() - 1 / self._rate()
         self._lap, self._true_speed = (perf_counter(), self.run.steps), 0.0
 
@@ -87,15 +87,18 @@ class Player:
 
     def change(self, **settings: Any) -> None:
         self.run.change(**settings)
-        self._heed_stop = not self._is_done()
+        self._heed_stop = True
+        self.playing &= not self._plan_is_done()
 
     def step(self) -> None:
         self.playing = False
         self._explained_step()
 
-    def finish_round(self) -> None:
+    def finish_round(self, count: int = 1) -> None:
         self.playing, self._last_step = False, None
-        self.run.advance(steps=self.run.steps_left_in_round)
+        self.run.advance(
+            steps=self.run.steps_left_in_round + (count - 1) * self.run.learner.round_length(self.run.problem)
+        )
 
     def snapshot(self) -> Snapshot:
         self.latest = moment = self.run.moment()
@@ -105,8 +108,11 @@ class Player:
             self._past = (*(earlier if len(earlier) < room else earlier[::2][:room]), moment)
         return Snapshot(moment, self._last_step, self.playing, self._true_speed * self.playing, earlier)
 
-    def _is_done(self) -> bool:
-        return self.run.status == "converged" or (self.run.status == "finished" and self.run.learner.follows_plan)
+    def _rule_is_met(self) -> bool:
+        return self.run.status == "converged" or self.run.has_stalled
+
+    def _plan_is_done(self) -> bool:
+        return self.run.learner.follows_plan and not self.run.steps_left
 
     def _work(self) -> None:
         while True:
@@ -154,12 +160,12 @@ class Player:
         else:
             self._last_step = None
             owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
-            owed = min(owed, run.steps_left) if self._heed_stop and run.learner.follows_plan else owed
+            owed = min(owed, run.steps_left) if run.learner.follows_plan else owed
             run.play(SLICE_SECONDS, max(1, int(owed)), self._heed_stop)
         self._paid_until += (run.steps - before) / rate
         if rate < math.inf and run.is_between_phases:
             self._paid_until += PHASE_PAUSE
-        if run.divergence or (self._heed_stop and self._is_done()):
+        if run.divergence or self._plan_is_done() or (self._heed_stop and self._rule_is_met()):
             self.playing = False
         if now - self._lap[0] >= 1:
             self._true_speed = (before - self._lap[1]) / (now - self._lap[0])

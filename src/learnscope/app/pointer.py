@@ -68,7 +68,10 @@ class Pointer:
             spots, index = found
             return Tip(tuple(spots.tell(index)), "grab" if spots.drag else "pointer" if spots.click else "")
         lines = touch.scene.tell(touch.place) if touch.scene.tell else ()
-        return Tip(tuple(lines), "crosshair" if bench.look.unfinished and touch.scene.zooms else "")
+        return Tip(
+            tuple(lines),
+            "crosshair" if bench.look.unfinished and touch.scene.zooms else "grab" if touch.scene.swipe else "",
+        )
 
     async def handle(self, gesture: dict[str, Any], bench: Bench) -> None:
         kind, touch = gesture["kind"], self._touch(gesture)
@@ -101,6 +104,8 @@ class Pointer:
         self.is_dragging |= bool(np.hypot(*((touch.shares - start.shares) * touch.pixels)) > CLICK_PIXELS)
         if self.is_dragging and found and found[0].drag:
             await _perform(found[0].drag(found[1], start.low + touch.shares * start.span), bench)
+        elif self.is_dragging and start.scene.swipe:
+            await _perform(start.scene.swipe(touch.shares - start.shares), bench)
         elif self.is_dragging and start.scene.zooms:
             low = start.low - (touch.shares - start.shares) * start.span
             await bench.see(window=(*low.tolist(), *(low + start.span).tolist()))
@@ -110,6 +115,8 @@ class Pointer:
             await _perform(found[0].click(found[1]), bench)
         elif touch.scene.zooms and bench.look.unfinished:
             await _perform(Action("add corner", (touch.place,)), bench)
+        elif touch.scene.click:
+            await _perform(touch.scene.click(touch.place), bench)
 
 
 async def _perform(action: Action, bench: Bench) -> None:

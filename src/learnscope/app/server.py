@@ -14,7 +14,8 @@ from nicegui import ui
 from learnscope.app.feed import feed_frames
 from learnscope.app.guard import Guard, is_loopback
 from learnscope.app.page import add_pages
-from learnscope.app.setups import LoadedFile, compile_ahead, first_setups
+from learnscope.app.setups import LoadedFile, first_setups
+from learnscope.app.warming import compiling_ahead
 from learnscope.app.workspace import Workspaces
 from learnscope.core.errors import InputError
 from learnscope.data.reading import read_table
@@ -30,14 +31,13 @@ def serve(file: Path | None, host: str, port: int | None, open_browser: bool) ->
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
     server = _application(Workspaces(setups))
     print(f"learnscope is at {address} (Ctrl-C stops it)", flush=True)
-    threading.Thread(target=compile_ahead, daemon=True).start()
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # Frames are mostly pixels and go to this machine: compressing them would only cost time.
     config = uvicorn.Config(
         Guard(server), log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=1
     )
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), compiling_ahead():
         uvicorn.Server(config).run([listener])
 
 

@@ -10,12 +10,11 @@ from learnscope.data.delimited import Table
 from learnscope.data.generators import Recipe, dataset
 from learnscope.data.reading import interpret
 from learnscope.evolution.objectives import Objective, objective
-from learnscope.lab.learners import LEARNERS, NETWORKS
+from learnscope.lab.learners import LEARNERS
+from learnscope.lab.neuroevolution import USUAL_BOUNDS, USUAL_HIDDEN, network_objective
 from learnscope.lab.run import Run
+from learnscope.networks.mlp import MLP
 from learnscope.networks.supervised import Answering
-from learnscope.views.look import Look
-from learnscope.views.panels import PANELS
-from learnscope.views.pictures import VIEWS
 
 FIRST_TEST_SHARE = 0.2
 FEW_ROWS = 20
@@ -57,9 +56,21 @@ class Posed:
 
 
 @dataclass(frozen=True)
+class NetworkWeights:
+    data: Generated | LoadedFile
+    hidden: tuple[int, ...] | None = USUAL_HIDDEN
+    score: str = "error"
+    bounds: Any = USUAL_BOUNDS
+
+    @cached_property
+    def subject(self) -> Objective:
+        return network_objective(self.data.subject, MLP(hidden=self.hidden), score=self.score, bounds=self.bounds)
+
+
+@dataclass(frozen=True)
 class Setup:
     model: str
-    source: Generated | LoadedFile | Posed
+    source: Generated | LoadedFile | Posed | NetworkWeights
     seed: int
     options: dict[str, Any] = field(default_factory=dict)  # those of `Run`
     chosen: dict[str, dict[str, Any]] = field(default_factory=dict)  # each model's settings, where the user set them
@@ -67,7 +78,7 @@ class Setup:
     passing: dict[str, Any] = field(default_factory=dict)  # those that came with given weights, and go with them
 
     def with_settings(self, **settings: Any) -> Self:
-        passing = {name: value for name, value in self.passing.items() if name not in settings}
+        passing = {name: settings.pop(name, value) for name, value in self.passing.items()}
         return replace(
             self, passing=passing, chosen=self.chosen | {self.model: self.chosen.get(self.model, {}) | settings}
         )
@@ -86,8 +97,9 @@ class Setup:
         if type(source) is not type(self.source):  # what suited generated points need not suit a file
             options = {name: value for name, value in options.items() if not name.startswith("scaling")}
         setup = replace(self, source=source, options=options)
-        needs_targets = issubclass(LEARNERS[self.model], Answering)
-        return setup.with_model("som") if needs_targets and source.subject.task is None else setup
+        if source.subject.task is None and issubclass(LEARNERS[self.model], Answering):
+            return setup.with_model("som")
+        return setup.with_model("rbf") if source.subject.task == "regression" and self.model == "lvq" else setup
 
     def learner(self) -> Learner:
         return LEARNERS[self.model](**self.chosen.get(self.model, {}) | self.passing)
@@ -103,14 +115,3 @@ def first_setups(file: LoadedFile | None = None) -> dict[str, Setup]:
         networks = networks.with_data(file)
         networks.learner().pose(file.subject, networks.seed, **networks.options)  # a bad file is refused at once
     return {"networks": networks, "evolution": Setup("simple", Posed("himmelblau"), seed=1)}
-
-
-def compile_ahead() -> None:
-    """Compile or load every kernel before it is needed, those of the opening screen first."""
-    networks, evolution = first_setups().values()
-    for model in sorted(LEARNERS, key=lambda name: name not in (networks.model, evolution.model)):
-        run = replace(networks if model in NETWORKS else evolution, model=model).start()
-        for panel in PANELS.values():
-            if panel.applies(run.moment()):
-                panel.show(run.moment(), Look(frozenset(VIEWS)))
-        run.advance(steps=1)

@@ -10,7 +10,9 @@ from learnscope.app.forms import stop_slider
 from learnscope.app.picture_card import picture_card
 from learnscope.app.player import SPEEDS
 from learnscope.app.widgets import box, button, panel, set_attribute
+from learnscope.core.capabilities import HasPopulation
 from learnscope.core.numbers import counted
+from learnscope.views.curves import EVOLUTION_CURVES
 
 
 def stage_column(desk: Desk, reroll: str) -> None:
@@ -22,12 +24,34 @@ def stage_column(desk: Desk, reroll: str) -> None:
                 _step_buttons(desk, reroll)
                 _speed_slider(desk)
             panel("readouts")
-            panel("curve")
+            with box("graph"):
+                panel("curve")
+                if isinstance(desk.bench.run.learner, HasPopulation):
+                    _graph_buttons(desk)
+
+
+def _graph_buttons(desk: Desk) -> None:
+    """Each names what the evolution graph shows, and goes on to the next."""
+
+    def add(field: str, options: tuple[str, ...], prefix: str) -> None:
+        def following() -> str:
+            return options[(options.index(getattr(desk.bench.look, field)) + 1) % len(options)]
+
+        element = button(
+            "", lambda: desk.attempt(desk.bench.see(**{field: following()})), "plain", f"Show {' or '.join(options)}"
+        )
+        with element:
+            caption = ui.label()
+        desk.follow(element, lambda: caption.set_text(f"{prefix}{getattr(desk.bench.look, field)} ⇄"))
+
+    with box("switches"):
+        add("curve", EVOLUTION_CURVES, "")
+        add("curve_over", ("generation", "evaluation"), "by ")
 
 
 def _play_button(desk: Desk) -> None:
     bench, player = desk.bench, desk.bench.player
-    element = button("", lambda: bench.do(lambda: player.pause() if player.playing else player.play()), "play")
+    element = button("", bench.play_or_pause, "play")
     with element.props('aria-keyshortcuts="Space" title="Play or pause (Space)"'):
         icon = ui.icon("play_arrow")
 
@@ -48,6 +72,10 @@ def _step_buttons(desk: Desk, reroll: str) -> None:
     ):
         element = button(f"+ {name.capitalize()}", partial(bench.do, job), help=f"One more {name} ({hint})")
         set_attribute(element, "aria-keyshortcuts", keys)
+    if isinstance(learner, HasPopulation):
+        button(
+            "+ 10", partial(bench.do, partial(bench.player.finish_round, 10)), help=f"Ten more {learner.round_name}s"
+        )
 
 
 def _speed_slider(desk: Desk) -> None:

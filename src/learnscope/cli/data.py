@@ -1,12 +1,15 @@
 """`learnscope data`, and the flags that say how to read a file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from learnscope.cli.flags import Json, many
 from learnscope.cli.report import note, print_result
+from learnscope.core.errors import InputError, unknown
+from learnscope.data.dataset import Dataset
+from learnscope.data.generators import SOURCES, dataset
 from learnscope.data.reading import read_data
 
 REPEATED = Parameter(negative=False, json_list=False, allow_leading_hyphen=True)
@@ -16,6 +19,22 @@ Target = Annotated[
 Ignore = Annotated[list[str] | None, REPEATED, Parameter(help="A column to leave out. Repeatable.")]
 Classes = Annotated[list[str] | None, many("Keep only these classes.")]
 Task = Annotated[str | None, Parameter(help="classification or regression. Unless given, the target tells.")]
+
+
+def named_data(name: str, generating: dict[str, Any], **reading: Any) -> Dataset:
+    """A file, or else built-in data."""
+    reading = {flag: value for flag, value in reading.items() if value}
+    if Path(name).is_file() or Path(name).suffix or Path(name).parent != Path():
+        if generating:
+            raise InputError("--size, --noise and --data-seed apply to built-in data, not to a file.")
+        return read_data(name, **reading)
+    if name.lower() not in SOURCES:
+        raise unknown("file or data set", name, SOURCES)
+    if reading:
+        raise InputError("--target, --ignore, --classes and --task apply to a file, not to built-in data.")
+    if generating and SOURCES[name.lower()].fixed:
+        raise InputError(f"{name} is a truth table, which takes no --size, --noise or --data-seed.")
+    return dataset(name, **generating)
 
 
 def describe(

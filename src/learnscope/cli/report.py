@@ -17,7 +17,7 @@ def print_result(result: dict[str, Any], as_json: bool, only_in_json: tuple[str,
     if as_json:
         print(json.dumps(result, allow_nan=False))
         return
-    rows = list(_rows({name: value for name, value in result.items() if name not in only_in_json}))
+    rows = dict(_rows({name: value for name, value in result.items() if name not in only_in_json})).items()
     width = max(len(name) for name, _ in rows)
     for name, text in rows:
         print(f"{name:<{width}}  {text}")

@@ -6,17 +6,17 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task
+from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
 from learnscope.cli.flags import Json, Seed, learner_commands
 from learnscope.cli.progress import finish
 from learnscope.cli.report import note, print_result
 from learnscope.core.arrays import Floats
-from learnscope.core.errors import InputError, quoted, unknown
+from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Learner
 from learnscope.core.numbers import typed_number
-from learnscope.data.generators import SOURCES, Recipe, dataset
+from learnscope.data.generators import SOURCES, Recipe
 from learnscope.data.prepared import Preparation, Prepared
-from learnscope.data.reading import read_data, read_test_data
+from learnscope.data.reading import read_test_data
 from learnscope.lab.learners import NETWORKS
 from learnscope.lab.run import Run
 from learnscope.networks.polygons import network_over, seen_corners
@@ -43,18 +43,7 @@ def train(
     seed: Seed = None,
     json: Json = False,
 ) -> int:
-    if Path(data).is_file() or Path(data).suffix or Path(data).parent != Path():
-        if generating:
-            raise InputError("--size, --noise and --data-seed apply to built-in data, not to a file.")
-        samples = read_data(data, target=target, ignore=ignore or (), classes=classes, task=task)
-    elif data.lower() not in SOURCES:
-        raise unknown("file or data set", data, SOURCES)
-    elif target or ignore or classes or task:
-        raise InputError("--target, --ignore, --classes and --task apply to a file, not to built-in data.")
-    elif generating and SOURCES[data.lower()].fixed:
-        raise InputError(f"{data} is a truth table, which takes no --size, --noise or --data-seed.")
-    else:
-        samples = dataset(data, **generating)
+    samples = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
     held_out = read_test_data(test, samples, target, ignore or (), classes) if test else None
 
     run = Run(learner, samples, seed=seed, test=held_out, weights=_typed_weights(weights), **preparation)

@@ -1,5 +1,6 @@
 """What a learner may be able to do. Views and `Run` ask for these, never for a class."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from numpy.random import Generator
@@ -64,6 +65,30 @@ class Best(NamedTuple):
     value: float
 
 
+class Members(NamedTuple):
+    """A population as selection sees it."""
+
+    points: Floats
+    values: Floats
+    fitness: Floats
+    chances: Floats  # of being drawn as a parent, within its deme
+    demes: Ints
+    bits: Floats | None  # (individuals, variables, bits)
+
+
+class Brood(NamedTuple):
+    children: Floats  # (children, variables): the points bred in the present generation, or else in the last
+    parents: Floats  # (children, 2, variables)
+
+
+class Newcomers(NamedTuple):
+    """Evaluated individuals, and the places in the population that they take."""
+
+    places: Ints
+    rows: Floats
+    values: Floats
+
+
 @runtime_checkable
 class Predicts(Protocol):
     def respond(self, state: State, problem: Any, inputs: Floats) -> Response:
@@ -78,6 +103,9 @@ class HasWeights(Protocol):
 
     def check_weights(self, problem: Any, weights: object) -> list[Floats]:
         """From the form that users give."""
+
+    def settings_to_keep_weights(self) -> dict[str, Any]:
+        """Those without which a new run would throw given weights away."""
 
     def public_weights(self, weights: list[Floats]) -> Any:
         """In the form that users get."""
@@ -113,10 +141,10 @@ class Reshapes(HasLayers, Protocol):
 
 @runtime_checkable
 class HasErrorSurface(HasWeights, Protocol):
-    def errors_over(
-        self, state: State, problem: Any, places: tuple[Place, Place], pairs: Floats, stride: int
+    def scores_over(
+        self, state: State, problem: Any, places: Sequence[Place], trials: Floats, stride: int = 1
     ) -> Floats:
-        """The error on every `stride`th training row, with each pair of values in place of two neurons' weights."""
+        """Error and accuracy on every `stride`th training row, with each row of `trials` in place of some weights."""
 
 
 @runtime_checkable
@@ -157,11 +185,34 @@ class HasPopulation(Protocol):
     def get_population(self, state: State) -> tuple[Floats, Floats]:
         """The points and their values."""
 
-    def check_population(self, state: State, problem: Any, points: object) -> Floats: ...
+    def members(self, state: State, problem: Any) -> Members: ...
 
-    def put_population(self, state: State, problem: Any, points: Floats) -> None: ...
+    def fitness_at(self, state: State, problem: Any, points: Floats, values: Floats) -> Floats:
+        """The fitness that individuals at these points would have in the population."""
+
+    def brood(self, state: State) -> Brood: ...
+
+    def deme_rows(self) -> list[tuple[int, int]]:
+        """Each deme's first individual, and the one after its last."""
+
+    def check_individuals(self, state: State, problem: Any, points: object, whole: bool) -> Newcomers:
+        """A whole population, or one point to take the worst individual's place."""
+
+    def put_individuals(self, state: State, problem: Any, newcomers: Newcomers) -> None: ...
 
     def get_best(self, state: State) -> Best: ...
 
     def get_counts(self, state: State) -> dict[str, int]:
         """How many evaluations, selections and so on there have been."""
+
+
+@runtime_checkable
+class HasNiches(HasPopulation, Protocol):
+    def niche_radius(self) -> float:
+        """With each axis counted as 1 long."""
+
+
+@runtime_checkable
+class Migrates(HasPopulation, Protocol):
+    def migrations(self, state: State) -> tuple[int, Ints]:
+        """The generation of the last migration, and its pairs of individuals: the original and the copy."""

@@ -6,7 +6,7 @@ from learnscope.core.arrays import Array, Floats, records
 from learnscope.core.jit import inline
 
 # What the last round's end, or a failed step, said about the run.
-GOING, CONVERGED, DIVERGED = range(3)
+GOING, CONVERGED, STALLED, DIVERGED = range(4)
 
 ROWS_PER_DOUBLING = 32
 

@@ -14,6 +14,7 @@ from learnscope.core.postfix import BINARY, CODES, UNARY, Program
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
 LETTERS = ("x", "y", "z")
+COUNTERS = ("i", "j", "k")
 AGGREGATES = {"sum": "add", "mean": "add", "prod": "mul"}
 FUNCTIONS = {name: name for name in (*UNARY[2:], "pow", "mod", "min", "max", "atan2")}
 FUNCTIONS |= {"log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
@@ -34,7 +35,7 @@ class Formula:
         translator = _Translator(self.text)
         self.dimensions = dimensions or translator.mentioned_dimensions()
         limits.check("The formula", self.dimensions, "dimensions", limits.DIMENSIONS)
-        self.runs_over_variables = bool(translator.names & set(AGGREGATES))
+        self.runs_over_variables = translator.runs_over_variables
         self.program = translator.translate(self.dimensions)
         lettered = self.dimensions <= len(LETTERS) and not any(map(_number_of, translator.names - {*LETTERS}))
         self.variables = LETTERS[: self.dimensions] if lettered else tuple(f"x{i + 1}" for i in range(self.dimensions))
@@ -45,13 +46,18 @@ class Formula:
         if points.ndim != 2 or points.shape[1] != self.dimensions:
             raise InputError(f"Points must have the shape (rows, {self.dimensions}), not {points.shape}.")
         values = np.empty(len(points))
-        postfix.evaluate(self.program, self.program.new_stack(), points, values)
+        postfix.evaluate(self.program, self.program.new_stack(), points, 0, values)
         return values
 
 
 def _number_of(name: str) -> int:
     """Which variable a name is, from 1; 0 if it is none."""
     return LETTERS.index(name) + 1 if name in LETTERS else int(name[1:]) if re.fullmatch(r"x[1-9]\d*", name) else 0
+
+
+def _runs_over_variables(node: ast.AST) -> bool:
+    is_short_sum = isinstance(node, ast.Call) and getattr(node.func, "id", "") in AGGREGATES and len(node.args) == 1
+    return is_short_sum or isinstance(node, ast.Subscript)
 
 
 class _Translator:
@@ -66,10 +72,11 @@ class _Translator:
         self.names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
         self.steps: list[tuple[str, float]] = []
         self.dimensions = 0
-        self.running: int | None = None  # the variable that `xi` stands for, inside a sum
+        self.counters: dict[str, int] = {}  # inside sums: their present values
+        self.runs_over_variables = any(map(_runs_over_variables, ast.walk(self.tree)))
 
     def mentioned_dimensions(self) -> int:
-        return max([2 if self.names & set(AGGREGATES) else 1, *map(_number_of, self.names)])
+        return max([2 if self.runs_over_variables else 1, *map(_number_of, self.names)])
 
     def translate(self, dimensions: int) -> Program:
         self.dimensions = dimensions
@@ -81,7 +88,7 @@ class _Translator:
     def _parse(self) -> ast.expr:
         if not self.source:
             raise InputError("The formula is empty.")
-        if stray := re.search(r"[^a-z0-9_ +\-*/%().,]", self.source):
+        if stray := re.search(r"[^a-z0-9_ +\-*/%().,\[\]]", self.source):
             hint = "; write abs(x)" if stray[0] == "|" else ""
             raise self._error(stray.start(), f"{quoted(stray[0])} is not part of the language{hint}")
         if joined := _MISSING_TIMES.search(self.source):
@@ -106,6 +113,7 @@ class _Translator:
     def _emit(self, node: ast.expr, depth: int) -> None:
         if depth > limits.FORMULA_DEPTH:
             raise self._too_deep()
+        limits.check("With its sums written out, the formula", len(self.steps), "steps", limits.FORMULA_STEPS)
         match node:
             case ast.Constant(value=int() | float() as value):
                 self.steps.append(("number", float(str(value))))  # by way of text, so 400 digits make inf
@@ -118,6 +126,8 @@ class _Translator:
                 self._emit_chain(node, depth)
             case ast.Call(func=ast.Name(id=name), keywords=[]):
                 self._emit_call(name, node, depth)
+            case ast.Subscript(value=ast.Name(id="x")):
+                self._emit_variable(self._whole(node.slice, depth), node)
             case ast.Tuple():
                 raise self._error(
                     max(self.source.find(",", node.col_offset), 0), "a comma is out of place; decimals take a point"
@@ -134,8 +144,9 @@ class _Translator:
             node = node.left
         self._emit(node, depth + 1)
         for operation, right in reversed(links):
-            if operation == "pow" and isinstance(right, ast.Constant) and right.value == 2:
-                self.steps.append(("square", 0))
+            exponent = right.value if isinstance(right, ast.Constant) else None
+            if operation == "pow" and isinstance(exponent, int) and 1 <= exponent <= 8:
+                self.steps.append(("whole power", exponent))
             else:
                 self._emit(right, depth + 1)
                 self.steps.append((operation, 0))
@@ -144,12 +155,10 @@ class _Translator:
         name, number = node.id, _number_of(node.id)
         if name in CONSTANTS or name in ("n", "d"):
             self.steps.append(("number", CONSTANTS.get(name, self.dimensions)))
-        elif name in ("xi", "i") and self.running is not None:
-            self.steps.append(("variable", self.running) if name == "xi" else ("number", self.running + 1))
-        elif 1 <= number <= self.dimensions:
-            self.steps.append(("variable", number - 1))
-        elif number:
-            raise self._error(node.col_offset, f"{name} is variable {number}, but there are only {self.dimensions}")
+        elif name in self.counters:
+            self.steps.append(("number", self.counters[name]))
+        elif number or (name == "xi" and "i" in self.counters):
+            self._emit_variable(number or self.counters["i"], node)
         elif name in FUNCTIONS or name in AGGREGATES:
             raise self._error(node.col_offset, f"{name} needs brackets, as in {name}(x)")
         elif name in ("xi", "i"):
@@ -161,19 +170,51 @@ class _Translator:
         if name not in FUNCTIONS and name not in AGGREGATES:
             hint = f"write {name}*(...)" if _number_of(name) or name in CONSTANTS else "the manual lists them"
             raise self._error(node.col_offset, f"{quoted(name)} is not a function; {hint}")
-        count = 2 if FUNCTIONS.get(name) in BINARY else 1
+        if name in AGGREGATES:
+            self._emit_aggregate(name, node, depth)
+            return
+        count = 2 if FUNCTIONS[name] in BINARY else 1
         if len(node.args) != count:
             raise self._error(node.col_offset, f"{name} takes {'two arguments' if count == 2 else 'one argument'}")
-        if name in FUNCTIONS:
-            for argument in node.args:
-                self._emit(argument, depth + 1)
-            self.steps.append((FUNCTIONS[name], 0))
-            return
-        if self.running is not None:
-            raise self._error(node.col_offset, f"{name} cannot stand inside another sum, prod or mean")
-        for variable in range(self.dimensions):
-            self.running = variable
-            self._emit(node.args[0], depth + 1)
-            self.steps += [(AGGREGATES[name], 0)] if variable else []
-        self.running = None
-        self.steps += [("number", self.dimensions), ("div", 0)] if name == "mean" else []
+        for argument in node.args:
+            self._emit(argument, depth + 1)
+        self.steps.append((FUNCTIONS[name], 0))
+
+    def _emit_variable(self, number: int, node: ast.expr) -> None:
+        if not 1 <= number <= self.dimensions:
+            raise self._error(node.col_offset, f"there is no variable {number}, as there are {self.dimensions}")
+        self.steps.append(("variable", number - 1))
+
+    def _emit_aggregate(self, name: str, node: ast.Call, depth: int) -> None:
+        """sum(term) runs i over the variables, and sum(j, first, last, term) runs j over whole numbers."""
+        match node.args:
+            case [term]:
+                counter, counts = "i", range(1, self.dimensions + 1)
+            case [ast.Name(id=counter), first, last, term] if counter in COUNTERS:
+                counts = range(self._whole(first, depth), self._whole(last, depth) + 1)
+            case _:
+                raise self._error(node.col_offset, f"write {name}(xi^2), or {name}(j, 1, 5, j*x) with i, j or k")
+        if counter in self.counters:
+            raise self._error(node.col_offset, f"{name} cannot stand inside another that also counts with {counter}")
+        if not counts:
+            raise self._error(node.col_offset, f"{name} has no terms")
+        for count in counts:
+            self.counters[counter] = count
+            self._emit(term, depth + 1)
+            self.steps += [(AGGREGATES[name], 0)] if count != counts[0] else []
+        del self.counters[counter]
+        self.steps += [("number", len(counts)), ("div", 0)] if name == "mean" else []
+
+    def _whole(self, node: ast.expr, depth: int) -> int:
+        """An index, or the end of a sum."""
+        match node:
+            case ast.Constant(value=int() as value) if value < 10**9:
+                return value
+            case ast.Name(id=name) if name in self.counters or name in ("n", "d"):
+                return self.counters.get(name, self.dimensions)
+            case ast.UnaryOp(op=ast.USub()) if depth < limits.FORMULA_DEPTH:
+                return -self._whole(node.operand, depth + 1)
+            case ast.BinOp(op=ast.Add() | ast.Sub()) if depth < limits.FORMULA_DEPTH:
+                sign = 1 if isinstance(node.op, ast.Add) else -1
+                return self._whole(node.left, depth + 1) + sign * self._whole(node.right, depth + 1)
+        raise self._error(node.col_offset, "a whole number is needed, such as 3, n-1 or i+1")

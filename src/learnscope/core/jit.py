@@ -31,13 +31,13 @@ def _cache_folder() -> str:
     return str(root / f"kernels-{digest.hexdigest()[:16]}")
 
 
-_CACHE_FOLDER = _cache_folder()
+CACHE_FOLDER = _cache_folder()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
     with suppress(RuntimeError):  # raised when no folder is writable; then each process compiles
         compiled.enable_caching()
     numba.config.CACHE_DIR = usual_folder

@@ -15,7 +15,7 @@ from learnscope.core.settings import Settings
 # All that changes as a learner learns, in plain arrays. "clock" is always one of them.
 State = dict[str, Array]
 
-COUNTED = ("dead_units",)  # metrics that are whole numbers
+COUNTED = ("dead_units", "evaluations")  # metrics that are whole numbers
 
 
 def copy_state(state: State) -> State:
@@ -101,6 +101,9 @@ class Learner(Settings):
 
     def advice_on_divergence(self, problem: Any) -> str:
         return "try milder settings"
+
+    def _with_defaults(self, **defaults: Any) -> Self:
+        return self.changed(**{name: value for name, value in defaults.items() if getattr(self, name) is None})
 
 
 @dataclass(frozen=True, eq=False)

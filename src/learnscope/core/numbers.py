@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 from learnscope.core.errors import InputError, quoted
 
@@ -49,3 +50,9 @@ def typeset(name: str) -> str:
         return name
     name = name.replace("^2", "²").replace("*", "").replace("sin(", "sin ").removesuffix(")")
     return re.sub(r"[0-9]+", lambda digits: subscript(int(digits[0])), name)
+
+
+def bit_string(bits: Iterable[Iterable[float]]) -> str:
+    """A word of bits for each variable."""
+    text = " ".join("".join(str(int(bit)) for bit in word) for word in bits)
+    return text if len(text) <= 80 else text[:79] + "…"

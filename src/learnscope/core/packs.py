@@ -17,7 +17,6 @@ from numba.extending import intrinsic, lower_builtin, lower_cast, models, regist
 from numba.np.arrayobj import populate_array
 
 from learnscope.core.arrays import Floats
-from learnscope.core.jit import inline
 
 Pack = Any
 Packs = Any  # an array of packs
@@ -153,29 +152,8 @@ def lane_numbers(_: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _low_bits_as_exponent(_: Any, pack: Pack) -> Any:
+def low_bits_as_exponent(_: Any, pack: Pack) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(builder.shl(builder.bitcast(arguments[0], _BITS), _BITS(52)), _VECTOR)
 
     return _PACK(_PACK), emit
-
-
-# Adding this rounds to a whole number k, and leaves the exponent field of 2ᵏ in the lowest bits.
-_ROUNDER = 1.5 * 2.0**52 + 1023
-_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # k times the first is exact
-
-
-@inline
-def exp(x: Pack) -> Pack:
-    """eˣ = 2ᵏ·eʳ with |r| ≤ ½ ln 2, where Taylor's series to r¹² is good to 1e-15."""
-    x = where(x < -300.0, -300.0, where(x > 300.0, 300.0, x))  # keeps squares finite; NaN passes
-    rounded = x * 1.4426950408889634 + _ROUNDER
-    k = rounded - _ROUNDER
-    r = x - k * _LN2_HIGH - k * _LN2_LOW
-    r2 = r * r
-    r4 = r2 * r2
-    # Three short series that the processor works on side by side.
-    low = 1.0 + r + r2 * (1 / 2 + r * (1 / 6))
-    middle = 1 / 24 + r * (1 / 120) + r2 * (1 / 720 + r * (1 / 5040))
-    high = 1 / 40320 + r * (1 / 362880) + r2 * (1 / 3628800 + r * (1 / 39916800)) + r4 * (1 / 479001600)
-    return (low + r4 * (middle + r4 * high)) * _low_bits_as_exponent(rounded)

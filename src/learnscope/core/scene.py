@@ -28,6 +28,14 @@ class Tiles:
 
 
 @dataclass(frozen=True, eq=False)
+class Facets:
+    """Filled quadrangles, painted in order."""
+
+    points: Floats  # (facets, 4, 2)
+    pixels: Array  # (facets, 4): their colours
+
+
+@dataclass(frozen=True, eq=False)
 class Lines:
     points: Floats  # (points, 2); a row of NaN lifts the pen
     color: str = "ink"
@@ -68,7 +76,7 @@ class Labels:
     halo: bool = False  # a rim in the paper's colour, to be read over a picture
 
 
-Layer = Raster | Tiles | Lines | Links | Points | Labels
+Layer = Raster | Tiles | Facets | Lines | Links | Points | Labels
 
 
 @dataclass(frozen=True)
@@ -138,6 +146,8 @@ class Scene:
     # These stay on the server. Later spots lie above earlier ones.
     spots: list[Spots] = field(default_factory=list)
     tell: Callable[[Floats], Sequence[str]] | None = None  # of any other point
+    click: Callable[[Floats], Action] | None = None
+    swipe: Callable[[Floats], Action] | None = None  # given the drag so far, in shares of the plot
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A setting is declared once. Validation, the lab's forms and the shell's flags derive from that."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -24,6 +24,7 @@ class About:
     group: str = ""  # its heading in the lab; without one it is folded away under "More settings"
     stops: tuple[float, ...] = ()  # the positions of its slider
     shown: Callable[[Any], bool] = lambda settings: True  # false where it has no effect in the lab
+    offered: Callable[[Any], Sequence[str]] | None = None  # the choices that make sense with the other settings
     unset: str = ""  # what an empty field means
     expects: str = ""  # what a valid value is, where type and range do not say it
 

@@ -94,12 +94,6 @@ class Prepared:
         return float(np.linalg.norm(np.ptp(self.train_rows.inputs, axis=0))) or 1.0
 
     @cached_property
-    def suitable_units(self) -> int:
-        """How many prototypes cover such data well."""
-        wanted = 10 if self.train.inputs.shape[1] == 1 else 30
-        return min(wanted, len(np.unique(self.train_rows.inputs[:1000], axis=0)), max(4, len(self.train) // 4))
-
-    @cached_property
     def principal_plane(self) -> tuple[Floats, Floats, Floats]:
         """Of the scaled training inputs: their mean, the two directions in which they vary most, and by how much."""
         x = self.input_scaler.scaled(self.train.inputs)

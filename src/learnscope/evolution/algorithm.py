@@ -1,215 +1,250 @@
 """What the genetic algorithms have in common, on the Python side of their kernels."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self, get_args
 
 import numpy as np
 from numpy.random import Generator
-from pydantic import model_validator
 
 from learnscope.core import limits
-from learnscope.core.arrays import Floats, finite_array, records
-from learnscope.core.capabilities import Best
+from learnscope.core.arrays import Array, Floats, Ints, finite_array, records
+from learnscope.core.capabilities import Best, Brood, Members, Newcomers
 from learnscope.core.clock import new_clock
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Explanation
-from learnscope.core.learner import Learner, State
-from learnscope.core.settings import setting
-from learnscope.evolution.breeding import Colony, Goal, Operators
-from learnscope.evolution.generations import METRICS, evolve, judge, measure
+from learnscope.core.explanation import Card, Explanation
+from learnscope.core.learner import Learner, State, copy_state
+from learnscope.evolution import fitness, selection, statistics
+from learnscope.evolution.breeding import STALE, ask
+from learnscope.evolution.colony import Colony, Operators, Space
+from learnscope.evolution.crossover import Crossover
+from learnscope.evolution.generations import World, evolve, next_batch, tell
+from learnscope.evolution.genomes import encode
 from learnscope.evolution.mating_explanation import explain_mating
+from learnscope.evolution.mutation import Mutation
 from learnscope.evolution.objectives import Objective
+from learnscope.evolution.options import USUAL_GENERATIONS, BreedingOptions, SelectingOptions
 
 COUNTS = ("evaluations", "selections", "crossovers", "mutations", "replacements")
-USUAL_GENERATIONS = 100
-_CHANCES = (0, 0.01, 0.02, 0.05, *(tenth / 10 for tenth in range(1, 10)), 0.95, 1)
+CORNER = 0.05  # of each range
 
 
-def _never(settings: Any) -> bool:
-    return False
-
-
-class GeneticAlgorithm(Learner):
+class GeneticAlgorithm(BreedingOptions, Learner):
     step_name: ClassVar[str] = "mating"
     round_name: ClassVar[str] = "generation"
-    metric_names: ClassVar[tuple[str, ...]] = METRICS
-
-    population: int = setting(
-        100,
-        "Population",
-        "The number of individuals.",
-        symbol="N",
-        ge=2,
-        le=limits.POPULATION,
-        group="Algorithm",
-        stops=(2, 4, 6, 10, 20, 30, 50, 80, 100, 150, 200, 300, 500, 1000, 2000),
-    )
-    generations: int | None = setting(
-        None,
-        "Generations",
-        f"The planned length; {USUAL_GENERATIONS} unless given.",
-        ge=0,
-        le=10**12,
-        live=True,
-        shown=_never,
-    )
-    evaluations: int | None = setting(
-        None, "Evaluations", "A plan in evaluations, which is never exceeded.", ge=2, le=10**15, live=True, shown=_never
-    )
-    genome: Literal["real"] = setting("real", "Genome", "How a point is written in genes.", group="Algorithm")
-    selection: Literal["tournament"] = setting(
-        "tournament", "Selection", "How parents are chosen.", live=True, group="Operators"
-    )
-    tournament_size: int = setting(
-        2,
-        "Tournament size",
-        "How many are drawn to compete.",
-        symbol="k",
-        ge=1,
-        le=1000,
-        live=True,
-        group="Operators",
-        stops=(1, 2, 3, 4, 5, 7, 10, 20),
-    )
-    tournament_probability: float = setting(
-        1.0,
-        "Best wins",
-        "The chance that a tournament's best wins it.",
-        symbol="p",
-        ge=0,
-        le=1,
-        live=True,
-        stops=_CHANCES,
-    )
-    crossover: Literal["blend"] = setting("blend", "Crossover", "How parents are mixed.", live=True, group="Operators")
-    crossover_rate: float = setting(
-        0.9,
-        "Crossover rate",
-        "The chance that two parents are crossed, not copied.",
-        ge=0,
-        le=1,
-        live=True,
-        group="Operators",
-        stops=_CHANCES,
-    )
-    mutation: Literal["gaussian"] = setting("gaussian", "Mutation", "How a gene changes.", live=True, group="Operators")
-    mutation_rate: float = setting(
-        0.1,
-        "Mutation rate",
-        "The chance that each gene of a child mutates.",
-        ge=0,
-        le=1,
-        live=True,
-        group="Operators",
-        stops=_CHANCES,
-    )
-    mutation_size: float = setting(
-        0.05,
-        "Mutation size",
-        "The deviation of a mutation's step, as a share of the gene's range.",
-        symbol="σ",
-        ge=0,
-        le=10,
-        live=True,
-        group="Operators",
-        stops=(0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5),
-    )
-    target_value: float | None = setting(
-        None, "Stop at value", "Stop when the best value is at least this good.", live=True, unset="never"
-    )
-
-    @model_validator(mode="after")
-    def _plan_is_possible(self) -> Self:
-        if self.evaluations is not None and self.evaluations < self.population:
-            raise InputError(f"evaluations must be at least {self.population:,}, which the first population takes.")
-        return self
+    metric_names: ClassVar[tuple[str, ...]] = statistics.METRICS
+    matings_at_once: ClassVar[int] = limits.POPULATION
 
     @abstractmethod
-    def _scheme(self, dimensions: int) -> Any:
-        """The NamedTuple for which this scheme registers its way to `replace`."""
+    def _scheme(self, state: State) -> Any:
+        """The NamedTuple for which this scheme registers its way of letting children in."""
+
+    @abstractmethod
+    def tell_replacement(self, before: State, after: State, born: slice) -> str:
+        """What becomes of the children of one mating."""
+
+    def _broods(self) -> list[tuple[int, int, int]]:
+        """For each deme: its first row, the row after its last, and its children in a generation."""
+        return [(0, self.population, self.population)]
+
+    def _litter(self) -> int:
+        return 2
+
+    def _own_state(self) -> State:
+        return {}
+
+    @property
+    def follows_plan(self) -> bool:
+        return self.generations is not None or self.evaluations is not None
+
+    def changes_for(self, name: str, value: Any) -> dict[str, Any]:
+        """Another genome needs other operators."""
+        afresh = {"crossover": None, "mutation": None, "mutation_rate": None, "gray": False}
+        return {name: value} | (afresh if name == "genome" else {})
 
     def pose(self, subject: Any, seed: int, **options: Any) -> tuple[Self, Objective]:
         if not isinstance(subject, Objective):
             raise InputError(f"A genetic algorithm needs an objective, not {quoted(subject)}.")
         if options:
             raise InputError(f"{next(iter(options))} does not apply to a genetic algorithm.")
-        limits.check("The population", self.population * subject.dimensions, "genes", limits.GENES)
-        return self, subject
+        limits.check("The population", self.population * self._genes(subject), "genes", limits.GENES)
+        return self.completed(subject), subject
+
+    def completed(self, problem: Objective) -> Self:
+        real = self.genome == "real"
+        rate = 0.1 if self.mutation_unit == "individual" else float(f"{min(0.1, 1 / self._genes(problem)):.1g}")
+        return self._with_defaults(
+            crossover="blend" if real else "one-point", mutation="gaussian" if real else "flip", mutation_rate=rate
+        )
 
     def start(self, problem: Objective, rng: Generator) -> State:
-        size, genes = self.population, problem.dimensions
+        size, space = self.population, self._space(problem)
+        reach = (space.high - space.low) * (CORNER if self.start_population == "corner" else 1)
+        points = np.minimum(space.low + reach * rng.random((size, problem.dimensions)), space.high)
+        newcomers = self._evaluated(problem, np.arange(size), points)
+        if not np.isfinite(newcomers.values).any():
+            raise InputError(f"The objective is not finite at any of {size:,} random points; check its bounds.")
+        width, genes = newcomers.rows.shape[1], self._genes(problem)
+        counters = dict.fromkeys((*COUNTS, "idle", "noted", "prepared_for", "pool_left"), np.int64)
         state = {
             "clock": new_clock(),
-            **{name: np.zeros((size, genes)) for name in ("genes", "children")},
-            **{name: np.zeros(size) for name in ("values", "merits", "child_values", "child_merits")},
-            "best_point": np.zeros(genes),
-            "tally": records(best_value=np.float64, **dict.fromkeys(COUNTS, np.int64)),
-            "contestants": np.zeros((2, self.tournament_size), np.int64),
-            "parents": np.zeros(2, np.int64),
-            "was_crossed": np.zeros(1, bool),
+            "rows": np.zeros((2 * size, width)),
+            **{name: np.zeros(2 * size) for name in ("values", "merits", "fitness")},
+            "ancestors": np.zeros((size, width)),
+            "matings": self._matings(),
+            "best_point": np.zeros(problem.dimensions),
+            "tally": records(best_value=float, worst_merit=float, online=float, offline=float, **counters),
+            "wheel": np.zeros(size),
+            **{name: np.zeros(size, np.int64) for name in ("pool", "fates")},
+            "parents": np.zeros((size, 2), np.int64),
+            "contestants": np.zeros((2, self._contestants()), np.int64),
+            "crossing": records(happened=np.bool_, cut=np.int64, second_cut=np.int64, weight=float),
             **{name: np.zeros((2, genes)) for name in ("crossed", "draws")},
+            **self._own_state(),
         }
-        state["tally"]["best_value"] = np.nan
-        self.put_population(state, problem, rng.uniform(problem.low, problem.high, (size, genes)))
-        if np.isnan(self.get_best(state).value):
-            raise InputError(f"The objective is not finite at any of {size:,} random points; check its bounds.")
+        state["tally"][["best_value", "worst_merit"]] = (np.nan, np.inf)
+        self.put_individuals(state, problem, newcomers)
         return state
 
     def learn(
         self, state: State, problem: Objective, rng: Generator, steps: int, curve: Floats, heed_stop: bool
     ) -> None:
-        operators = Operators(self.tournament_probability, self.crossover_rate, self.mutation_rate, self.mutation_size)
-        goal = _goal(problem)
-        target = np.inf if self.target_value is None else goal.direction * self.target_value
-        scheme, colony = self._scheme(problem.dimensions), _colony(state)
-        evolve(scheme, colony, operators, goal, state["clock"], rng, steps, target, heed_stop, curve)
+        scheme, world = self._scheme(state), self._world(state, problem)
+        if problem.formula is not None:
+            program = problem.formula.program
+            evolve(scheme, world, program, program.new_stack(), rng, steps, heed_stop, curve)
+            return
+        colony, clock = world.colony, state["clock"][0]
+        last_step = int(clock.step) + steps
+        while clock.step < last_step:
+            kept, generator = copy_state(state), rng.bit_generator.state
+            end, first_row, end_row = next_batch(world, last_step)
+            ask(colony, world.operators, world.space, clock.cursor, end, rng)
+            try:
+                colony.values[first_row:end_row] = problem.values(colony.rows[first_row:end_row, -problem.dimensions :])
+            except BaseException:  # the function failed or was interrupted, so these matings never were
+                state.update(kept)
+                rng.bit_generator.state = generator
+                raise
+            if tell(scheme, world, end, rng, curve) and heed_stop:
+                return
 
     def measure(self, state: State, problem: Objective) -> Floats:
-        metrics = np.empty(len(METRICS))
-        measure(_colony(state), _goal(problem), metrics)
+        metrics = np.empty(len(statistics.METRICS))
+        statistics.measure(colony_of(state), self._space(problem), metrics)
         return metrics
 
     def explain(self, before: State, after: State, problem: Objective) -> Explanation:
-        return explain_mating(_colony(before), _colony(after), before["clock"][0], problem, self.mutation_size)
+        mating = before["matings"][before["clock"][0].cursor]
+        born = slice(mating.place, mating.place + mating.children)
+        fate = Card("Replacement", (self.tell_replacement(before, after, born),))
+        return explain_mating(
+            self, self.members(before, problem), colony_of(after), before["clock"][0], born, problem, fate
+        )
 
     def round_length(self, problem: Objective) -> int:
-        return (self.population + 1) // 2
+        return sum(-(-children // self._litter()) for _, _, children in self._broods())
 
     def steps_left(self, state: State, problem: Objective) -> int:
-        generation, cursor = int(state["clock"][0].rounds), int(state["clock"][0].cursor)
-        matings, plans = self.round_length(problem), []
+        generation, cursor, plans = int(state["clock"][0].rounds), int(state["clock"][0].cursor), []
         if self.generations is not None or self.evaluations is None:
-            plans.append(((USUAL_GENERATIONS if self.generations is None else self.generations) - generation) * matings)
+            planned = USUAL_GENERATIONS if self.generations is None else self.generations
+            plans.append((planned - generation) * len(state["matings"]))
         if self.evaluations is not None:
-            budget = self.evaluations - self.get_counts(state)["evaluations"] + 2 * cursor
-            whole, rest = divmod(budget, self.population)
-            plans.append(whole * matings + rest // 2)
+            costs = np.cumsum(state["matings"]["children"])
+            budget = (
+                self.evaluations - self.get_counts(state)["evaluations"] + (int(costs[cursor - 1]) if cursor else 0)
+            )
+            whole, rest = divmod(budget, int(costs[-1]))
+            plans.append(whole * len(costs) + int(np.searchsorted(costs, rest, side="right")))
         return min(plans) - cursor
 
     def adjust(self, state: State, problem: Objective, changed: frozenset[str]) -> None:
         if "tournament_size" in changed:
-            state["contestants"] = np.zeros((2, self.tournament_size), np.int64)
+            state["contestants"] = np.zeros((2, self._contestants()), np.int64)
+        if changed & {*SelectingOptions.model_fields, "sharing_radius", "sharing_power"}:
+            state["tally"]["prepared_for"] = STALE
 
     def stop_rule(self) -> str:
         return "the target value is reached"
 
+    def remarks(self, state: State, problem: Objective) -> list[str]:
+        genes, remarks = self._genes(problem), []
+        if not np.isfinite(state["values"][: self.population]).any():
+            remarks.append("No individual has a finite value now.")
+        if genes == 1 and self.crossover in ("one-point", "two-point", "even-odd"):
+            remarks.append(f"With a single gene, {self.crossover} crossover only copies the parents.")
+        if genes == 2 and self.crossover == "two-point":
+            remarks.append("With two genes there is one place to cut, so two-point crossover acts as one-point.")
+        return remarks
+
+    # The population, for `Run` and the views
+
     def get_population(self, state: State) -> tuple[Floats, Floats]:
-        return state["genes"].copy(), state["values"].copy()
+        return state["rows"][: self.population, -len(state["best_point"]) :].copy(), state["values"][
+            : self.population
+        ].copy()
 
-    def check_population(self, state: State, problem: Objective, points: object) -> Floats:
-        if self.evaluations and self.get_counts(state)["evaluations"] + self.population > self.evaluations:
-            raise InputError(f"Evaluating a new population would exceed the plan of {self.evaluations:,} evaluations.")
-        genes = finite_array(points, "The population", (self.population, problem.dimensions))
-        if (outside := np.flatnonzero(((genes < problem.low) | (genes > problem.high)).any(axis=1))).size:
-            raise InputError(f"Individual {outside[0] + 1} lies outside the bounds.")
-        return genes
+    def members(self, state: State, problem: Objective) -> Members:
+        colony, operators, space = colony_of(copy_state(state)), self._operators(), self._space(problem)
+        chances, demes = [], []
+        for deme, (first, end, _) in enumerate(self._broods()):
+            selection.prepare(colony, operators, space, first, end)
+            chances.append(selection.chances(colony, operators, first, end))
+            demes.append(np.full(end - first, deme))
+        size, genes = self.population, self._genes(problem)
+        bits = colony.rows[:size, :genes].reshape(size, problem.dimensions, -1) if space.bits else None
+        return Members(
+            *self.get_population(state),
+            np.maximum(colony.fitness[:size], 0),
+            np.hstack(chances),
+            np.hstack(demes),
+            bits,
+        )
 
-    def put_population(self, state: State, problem: Objective, points: Floats) -> None:
-        """Children that were bred from the old population are dropped."""
-        colony = _colony(state)
-        colony.genes[:] = points
-        state["clock"]["cursor"] = 0
-        judge(colony, _goal(problem), colony.genes, colony.values, colony.merits)
+    def fitness_at(self, state: State, problem: Objective, points: Floats, values: Floats) -> Floats:
+        space, size, found = self._space(problem), self.population, np.empty(len(points))
+        merits = np.where(np.isfinite(values), space.direction * values, -np.inf)
+        fitness.weigh(points, merits, state["rows"][:size], state["merits"][:size], self._operators(), space, found)
+        return np.where(found < 0, np.nan, found)
+
+    def brood(self, state: State) -> Brood:
+        clock, dimensions = state["clock"][0], len(state["best_point"])
+        done = state["matings"][: clock.cursor or len(state["matings"]) * bool(clock.rounds)]
+        count = int(done["children"].sum())
+        children = state["rows"][self.population : self.population + count, -dimensions:]
+        return Brood(children, state["ancestors"][state["parents"][:count], -dimensions:])
+
+    def deme_rows(self) -> list[tuple[int, int]]:
+        return [(first, end) for first, end, _ in self._broods()]
+
+    def check_individuals(self, state: State, problem: Objective, points: object, whole: bool) -> Newcomers:
+        if whole:
+            checked, places = (
+                finite_array(points, "The population", (self.population, problem.dimensions)),
+                np.arange(self.population),
+            )
+        else:
+            checked, places = (
+                finite_array(points, "The point", (problem.dimensions,))[None],
+                np.array([state["merits"][: self.population].argmin()]),
+            )
+        if (outside := np.flatnonzero(((checked < problem.low) | (checked > problem.high)).any(axis=1))).size:
+            raise InputError(f"{f'Individual {outside[0] + 1}' if whole else 'The point'} lies outside the bounds.")
+        if self.evaluations and self.get_counts(state)["evaluations"] + len(checked) > self.evaluations:
+            raise InputError(f"Evaluating new individuals would exceed the plan of {self.evaluations:,} evaluations.")
+        return self._evaluated(problem, places, checked)
+
+    def put_individuals(self, state: State, problem: Objective, newcomers: Newcomers) -> None:
+        """With a whole new population, the children that were bred from the old one are dropped."""
+        colony, places = colony_of(state), newcomers.places
+        colony.rows[places], colony.values[places] = newcomers.rows, newcomers.values
+        statistics.note_values(colony, self._space(problem), int(places[0]), int(places[-1]) + 1)
+        state["tally"][["prepared_for", "idle"]] = (STALE, 1)
+        if len(places) == self.population:
+            state["clock"]["cursor"] = 0
+        if not state["clock"][0].step:
+            state["tally"][["noted", "online", "offline"]] = 0
+            statistics.note_generation(colony)
 
     def get_best(self, state: State) -> Best:
         return Best(state["best_point"].copy(), float(state["tally"][0].best_value))
@@ -217,11 +252,95 @@ class GeneticAlgorithm(Learner):
     def get_counts(self, state: State) -> dict[str, int]:
         return {name: int(state["tally"][0][name]) for name in COUNTS}
 
+    def _evaluated(self, problem: Objective, places: Ints, points: Floats) -> Newcomers:
+        rows = encode(points, self._space(problem))
+        return Newcomers(places, rows, problem.values(rows[:, -problem.dimensions :]))
 
-def _colony(state: State) -> Colony:
+    def _genes(self, problem: Objective) -> int:
+        return problem.dimensions * (self.bits if self.genome == "binary" else 1)
+
+    def _contestants(self) -> int:
+        return 1
+
+    def _matings(self) -> Array:
+        litter, parts, place = self._litter(), [], self.population
+        for first, end, children in self._broods():
+            born = np.arange(0, children, litter)
+            part = records(len(born), place=np.int64, children=np.int64, first=np.int64, end=np.int64)
+            part["place"], part["children"], part["first"], part["end"] = (
+                place + born,
+                np.minimum(litter, children - born),
+                first,
+                end,
+            )
+            parts.append(part)
+            place += children
+        return np.concatenate(parts, dtype=parts[0].dtype)
+
+    def _space(self, problem: Objective) -> Space:
+        bits = self.bits if self.genome == "binary" else 0
+        return Space(problem.low, problem.high, 1.0 if problem.maximize else -1.0, bits, self.gray)
+
+    def _operators(self) -> Operators:
+        return Operators(
+            selection=selection.EVERYONE,
+            best_wins=1.0,
+            scaling=fitness.NONE,
+            scaling_constant=1.0,
+            sharing_radius=0.0,
+            sharing_power=1.0,
+            crossover=get_args(Crossover).index(self.crossover),
+            crossover_rate=self.crossover_rate,
+            bred=-1,
+            mutation=get_args(Mutation).index(self.mutation),
+            mutation_rate=self.mutation_rate or 0.0,
+            mutation_size=self.mutation_size,
+            per_individual=self.mutation_unit == "individual",
+        )
+
+    def _world(self, state: State, problem: Objective) -> World:
+        space = self._space(problem)
+        return World(
+            colony=colony_of(state),
+            operators=self._operators(),
+            space=space,
+            clock=state["clock"],
+            at_once=self.matings_at_once,
+            target_merit=np.inf if self.target_value is None else space.direction * self.target_value,
+            patience=self.patience or 2**62,
+            least_diversity=-1.0 if self.min_diversity is None else self.min_diversity,
+        )
+
+
+class Selecting(GeneticAlgorithm, SelectingOptions):
+    """The schemes that choose their parents by fitness."""
+
+    def _contestants(self) -> int:
+        return self.tournament_size
+
+    def _operators(self) -> Operators:
+        return (
+            super()
+            ._operators()
+            ._replace(
+                selection=get_args(selection.Selection).index(self.selection),
+                best_wins=self.tournament_probability,
+                scaling=get_args(fitness.Scaling).index(self.fitness_scaling),
+                scaling_constant=self.scaling_constant,
+            )
+        )
+
+
+def colony_of(state: State) -> Colony:
     return Colony(*(state[name] for name in Colony._fields))
 
 
-def _goal(objective: Objective) -> Goal:
-    program = objective.formula.program
-    return Goal(program, program.new_stack(), objective.low, objective.high, 1.0 if objective.maximize else -1.0)
+def tell_fates(after: State, born: slice, pending: str) -> str:
+    """Of children that wait for the end of the generation."""
+    if after["clock"][0].cursor:
+        return pending
+    fates = after["fates"][born.start - len(after["fates"]) : born.stop - len(after["fates"])]
+    return "The generation is complete. " + " ".join(
+        f"Child {k} takes place {fate + 1}." if fate >= 0 else f"Child {k} is dropped."
+        for k, fate in enumerate(fates, 1)
+    )

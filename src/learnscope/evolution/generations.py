@@ -1,101 +1,92 @@
 """The loop over matings and generations: ask for children, evaluate them, tell the scheme."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.random import Generator
 
 from learnscope.core.arrays import Array, Floats
-from learnscope.core.clock import CONVERGED, GOING, curve_row, is_measured
-from learnscope.core.jit import dispatched, kernel
-from learnscope.core.postfix import evaluate
-from learnscope.evolution.breeding import Colony, Goal, Operators, mate
-from learnscope.evolution.ranking import merit
+from learnscope.core.clock import CONVERGED, GOING, STALLED, curve_row, is_measured
+from learnscope.core.jit import dispatched, inline, kernel
+from learnscope.core.postfix import Program, evaluate
+from learnscope.evolution.breeding import ask
+from learnscope.evolution.colony import Colony, Operators, Space, merit
+from learnscope.evolution.statistics import diversity, measure, note_generation, note_values
 
-METRICS = ("best_ever", "best", "mean", "worst", "deviation", "diversity")
+
+class World(NamedTuple):
+    """All that a scheme is handed beside its own settings."""
+
+    colony: Colony
+    operators: Operators
+    space: Space
+    clock: Array
+    at_once: int  # the matings that do not wait for each other's results, and so are evaluated together
+    target_merit: float
+    patience: int
+    least_diversity: float
 
 
 @dispatched
-def replace(scheme: Any, colony: Colony, direction: float) -> None:
-    """Let a generation's children into the population."""
-    raise NotImplementedError
+def after_matings(scheme: Any, world: World, first: int, end: int, rng: Generator) -> None:
+    """For schemes that let children in at once."""
+
+
+@dispatched
+def after_generation(scheme: Any, world: World, rng: Generator) -> None:
+    """For schemes that let them in when all are bred."""
 
 
 @kernel
 def evolve(
     scheme: Any,
-    colony: Colony,
-    operators: Operators,
-    goal: Goal,
-    clocks: Array,
+    world: World,
+    program: Program,
+    stack: Floats,
     rng: Generator,
     steps: int,
-    target_merit: float,
     heed_stop: bool,
     curve: Floats,
 ) -> None:
-    clock, size = clocks[0], len(colony.genes)
-    while steps > 0:
-        # No mating waits for another's result, so their children are evaluated together.
-        first, end = 2 * clock.cursor, min(2 * (clock.cursor + steps), size)
-        for place in range(first, end, 2):
-            mate(colony, operators, goal, rng, colony.children[place : place + 2])
-            clock.cursor += 1
-            clock.step += 1
-            steps -= 1
-        judge(colony, goal, colony.children[first:end], colony.child_values[first:], colony.child_merits[first:])
-        if end < size:
-            return
-        replace(scheme, colony, goal.direction)
-        clock.rounds += 1
-        clock.cursor = 0
-        reached = merit(colony.tally[0].best_value, goal.direction) >= target_merit
-        clock.verdict = CONVERGED if reached else GOING
-        if is_measured(clock.rounds):
-            row = curve[curve_row(clock.rounds)]
-            row[0] = clock.rounds
-            measure(colony, goal, row[1:])
-        if heed_stop and reached:
+    """The loop for a formula. A Python function gets the same one in `algorithm`."""
+    colony, clock = world.colony, world.clock[0]
+    last_step = clock.step + steps
+    while clock.step < last_step:
+        end, first_row, end_row = next_batch(world, last_step)
+        ask(colony, world.operators, world.space, clock.cursor, end, rng)
+        point_at = colony.rows.shape[1] - len(world.space.low)
+        evaluate(program, stack, colony.rows[first_row:end_row], point_at, colony.values[first_row:end_row])
+        if tell(scheme, world, end, rng, curve) and heed_stop:
             return
 
 
-@kernel
-def judge(colony: Colony, goal: Goal, points: Floats, values: Floats, merits: Floats) -> None:
-    """Evaluate some individuals, count that, and remember the best ever."""
-    tally = colony.tally[0]
-    evaluate(goal.program, goal.stack, points, values)
-    tally.evaluations += len(points)
-    record = merit(tally.best_value, goal.direction)
-    for k in range(len(points)):
-        merits[k] = merit(values[k], goal.direction)
-        if merits[k] > record:
-            record, tally.best_value = merits[k], values[k]
-            for i in range(points.shape[1]):
-                colony.best_point[i] = points[k, i]
+@inline
+def next_batch(world: World, last_step: int) -> tuple[int, int, int]:
+    """The mating at which it ends, and its children's rows."""
+    clock, matings = world.clock[0], world.colony.matings
+    end = min(clock.cursor + min(last_step - clock.step, world.at_once), len(matings))
+    return end, matings[clock.cursor].place, matings[end - 1].place + matings[end - 1].children
 
 
 @kernel
-def measure(colony: Colony, goal: Goal, metrics: Floats) -> None:
-    """Fill in METRICS, from the finite values alone."""
-    count, highest, lowest, total, squares = 0, -np.inf, np.inf, 0.0, 0.0
-    for own in colony.merits:
-        if own > -np.inf:
-            count, highest, lowest, total = count + 1, max(highest, own), min(lowest, own), total + own
-    mean = total / count
-    for own in colony.merits:
-        squares += (own - mean) * (own - mean) if own > -np.inf else 0.0
-    metrics[0], metrics[1] = colony.tally[0].best_value, goal.direction * highest
-    metrics[2], metrics[3] = goal.direction * mean, goal.direction * lowest
-    metrics[4] = np.sqrt(squares / count)
-
-    # Diversity: the root mean square distance from the centre, each axis divided by its range.
-    size, scatter = len(colony.genes), 0.0
-    for i in range(colony.genes.shape[1]):
-        center, squares = 0.0, 0.0
-        for k in range(size):
-            center += colony.genes[k, i]
-        center /= size
-        for k in range(size):
-            squares += (colony.genes[k, i] - center) * (colony.genes[k, i] - center)
-        scatter += squares / (goal.high[i] - goal.low[i]) / (goal.high[i] - goal.low[i])
-    metrics[5] = np.sqrt(scatter / size)
+def tell(scheme: Any, world: World, end: int, rng: Generator, curve: Floats) -> bool:
+    """Take in the values of the children up to a mating. Returns whether a stop rule is met."""
+    colony, clock, tally = world.colony, world.clock[0], world.colony.tally[0]
+    _, first_row, end_row = next_batch(world, clock.step + end - clock.cursor)
+    note_values(colony, world.space, first_row, end_row)
+    after_matings(scheme, world, clock.cursor, end, rng)
+    clock.step, clock.cursor = clock.step + end - clock.cursor, end
+    if end < len(colony.matings):
+        return False
+    clock.rounds, clock.cursor = clock.rounds + 1, 0
+    after_generation(scheme, world, rng)
+    note_generation(colony)
+    collapsed = world.least_diversity >= 0 and diversity(colony, world.space) <= world.least_diversity
+    stalled = collapsed or tally.idle >= world.patience
+    tally.idle += 1
+    reached = merit(tally.best_value, world.space.direction) >= world.target_merit
+    clock.verdict = CONVERGED if reached else STALLED if stalled else GOING
+    if is_measured(clock.rounds):
+        row = curve[curve_row(clock.rounds)]
+        row[0] = clock.rounds
+        measure(colony, world.space, row[1:])
+    return bool(clock.verdict != GOING)

@@ -4,52 +4,97 @@ from typing import Any
 
 import numpy as np
 
-from learnscope.core.arrays import Record
+from learnscope.core.arrays import Floats, Record
+from learnscope.core.capabilities import Members
 from learnscope.core.explanation import Card, Explanation, vector
-from learnscope.core.numbers import factor, show
-from learnscope.evolution.breeding import Colony
+from learnscope.core.numbers import bit_string, factor, show
+from learnscope.evolution.colony import Colony
 from learnscope.evolution.objectives import Objective
+from learnscope.evolution.options import BreedingOptions
 
 MOST_LINES = 3
 
 
-def explain_mating(before: Colony, after: Colony, clock: Record, objective: Objective, size: float) -> Explanation:
-    born = slice(2 * clock.cursor, 2 * clock.cursor + 2)
-    children = after.children[born]
+def explain_mating(
+    options: BreedingOptions,
+    before: Members,
+    after: Colony,
+    clock: Record,
+    born: slice,
+    objective: Objective,
+    fate: Card,
+) -> Explanation:
+    rows, genes = after.rows[born], after.crossed.shape[1]
+    parents, crossing = after.parents[born.start - len(before.points)], after.crossing[0]
     values: dict[str, Any] = {
         "contestants": after.contestants,
-        "parents": after.parents,
-        "parent_points": before.genes[after.parents],
-        "was_crossed": bool(after.was_crossed[0]),
-        "crossed": after.crossed[: len(children)],
-        "draws": after.draws[: len(children)],
-        "children": children,
-        "child_values": after.child_values[born],
+        "parents": parents,
+        "parent_points": before.points[parents],
+        "was_crossed": bool(crossing.happened),
+        "cuts": (int(crossing.cut), int(crossing.second_cut)),
+        "crossed": after.crossed[: len(rows)],
+        "draws": after.draws[: len(rows)],
+        "child_genes": rows[:, :genes],
+        "children": rows[:, -objective.dimensions :],
+        "child_values": after.values[born],
     }
-    selection = tuple(
-        f"Of {vector(drawn + 1)}, number {parent + 1} wins: "
-        f"f{vector(before.genes[parent])} = {show(before.values[parent])}"
-        for drawn, parent in zip(after.contestants, after.parents, strict=True)
-    )
-    mutations = [
-        f"Child {child + 1}: {objective.formula.variables[i]}′ = {show(after.crossed[child, i])} + {show(size)} · "
-        f"{show(objective.high[i] - objective.low[i])} · {factor(after.draws[child, i])} → {show(children[child, i])}"
-        for child, i in np.argwhere(~np.isnan(values["draws"]))[:MOST_LINES]
-    ]
+
+    def written(own: Floats) -> str:
+        return vector(own) if before.bits is None else bit_string(own.reshape(objective.dimensions, -1))
+
+    def evaluated(point: Floats, value: float) -> str:
+        return f"f{vector(point)} = {show(value)}"
+
+    selection, chosen = getattr(options, "selection", None), []
+    for drawn, k in zip(after.contestants, parents, strict=True):
+        how = (
+            f"wins among {vector(drawn + 1)}"
+            if selection == "tournament"
+            else f"had the chance {show(before.chances[k], 3)}"
+        )
+        bits = "" if before.bits is None else f"{bit_string(before.bits[k])}, "
+        chosen.append(
+            f"Number {k + 1}{f' {how}' if selection else ''}: {bits}{evaluated(before.points[k], before.values[k])}"
+        )
+    children = zip(values["children"], values["child_values"], strict=True)
     cards = (
-        Card("Two tournaments", selection),
+        Card(f"{selection.capitalize()} selection" if selection else "A random pair", tuple(chosen)),
         Card(
-            "Blend crossover" if values["was_crossed"] else "No crossover: the parents are copied",
-            tuple(f"Child {k}: {vector(genes)}" for k, genes in enumerate(values["crossed"], 1)),
+            _crossover_title(options, crossing, genes),
+            tuple(f"Child {k}: {written(own)}" for k, own in enumerate(values["crossed"], 1)),
         ),
-        Card("Gaussian mutation", ("x′ = x + σ (high − low) z", *mutations) if mutations else ("No gene mutates.",)),
-        Card(
-            "Children",
-            tuple(
-                f"f{vector(child)} = {show(value)}"
-                for child, value in zip(children, values["child_values"], strict=True)
-            ),
-        ),
+        Card(f"{str(options.mutation).capitalize()} mutation", _mutation_lines(options, values, objective)),
+        Card("Children", tuple(evaluated(*child) for child in children)),
+        fate,
     )
-    title = f"Generation {clock.rounds + 1:,}, mating {clock.cursor + 1:,} of {(len(before.genes) + 1) // 2:,}"
+    title = f"Generation {clock.rounds + 1:,}, mating {clock.cursor + 1:,} of {len(after.matings):,}"
     return Explanation(title, cards, values)
+
+
+def _crossover_title(options: BreedingOptions, crossing: Record, genes: int) -> str:
+    title = f"{str(options.crossover).capitalize()} crossover"
+    if not crossing.happened:
+        return "No crossover: the parents are copied"
+    if options.crossover == "arithmetic":
+        return f"{title}, with a = {show(crossing.weight)}"
+    cuts = [str(cut) for cut in (crossing.cut, crossing.second_cut) if cut < genes]
+    return f"{title}, cut after gene {' and '.join(cuts)}" if "point" in title and cuts else title
+
+
+def _mutation_lines(options: BreedingOptions, values: dict[str, Any], objective: Objective) -> tuple[str, ...]:
+    places, lines = np.argwhere(~np.isnan(values["draws"])), []
+    for child, i in places[:MOST_LINES]:
+        old, new, draw = values["crossed"][child, i], values["child_genes"][child, i], values["draws"][child, i]
+        if options.mutation == "swap":
+            change = f"gene {i + 1} changes places with gene {int(draw) + 1}"
+        elif options.mutation == "flip":
+            change = f"bit {i + 1} becomes {int(new)}"
+        elif options.mutation in ("uniform", "boundary"):
+            change = f"{objective.variables[i]} = {show(old)} becomes {show(new)}"
+        else:
+            span = objective.high[i] - objective.low[i]
+            change = f"{objective.variables[i]}′ = {show(old)} + {factor(draw)} · {show(span)} → {show(new)}"
+        lines.append(f"Child {child + 1}: {change}")
+    formula = ["x′ = x + σ z · (high − low)"] if lines and options.mutation in ("gaussian", "multiscale") else []
+    more = [f"and {len(places) - MOST_LINES} more"] if len(places) > MOST_LINES else []
+    return (*formula, *lines, *more) or ("No gene mutates.",)

@@ -1,39 +1,52 @@
-"""Which individual is the better one."""
-
-import numpy as np
+"""Finding the best or worst few, and sorting, with a heap."""
 
 from learnscope.core.arrays import Floats, Ints
-from learnscope.core.jit import inline
+from learnscope.core.jit import inline, kernel
+
+BEST, WORST = 1.0, -1.0
 
 
 @inline
-def merit(value: float, direction: float) -> float:
-    """Higher is better, whether the direction is +1 (maximize) or −1. NaN and infinity rank last."""
-    return direction * value if np.isfinite(value) else -np.inf
+def number_rows(rows: Ints, first: int) -> None:
+    for k in range(len(rows)):
+        rows[k] = first + k
 
 
-@inline
-def find_highest(merits: Floats, sign: float, found: Ints) -> None:
-    """Fill `found` with the places of the highest `sign · merits`, in no particular order.
+@kernel
+def find(which: float, merits: Floats, candidates: Ints, found: Ints, luck: float) -> None:
+    """Fill `found` with the BEST or WORST of some rows, in no particular order.
 
-    `found` is kept as a heap with its lowest on top, so most candidates cost one comparison.
+    `luck`, from 0 to 1, says where among the candidates to begin, and so breaks ties. `found` is kept as a
+    heap with its weakest claim on top, so most candidates cost one comparison.
     """
-    count = len(found)
-    for place in range(count - 1, -1, -1):
-        _sink(place, place, merits, sign, found)
-    for candidate in range(count, len(merits) if count else 0):
-        if sign * merits[candidate] > sign * merits[found[0]]:
-            _sink(candidate, 0, merits, sign, found)
+    count, at = len(found), int(luck * len(candidates))
+    for k in range(len(candidates) if count else 0):
+        row, at = candidates[at], at + 1 if at + 1 < len(candidates) else 0
+        if k < count:
+            _sink(row, count - 1 - k, merits, which, found)
+        elif which * merits[row] > which * merits[found[0]]:
+            _sink(row, 0, merits, which, found)
+
+
+@kernel
+def sort(rows: Ints, keys: Floats) -> None:
+    """From the lowest key up."""
+    for place in range(len(rows) - 1, -1, -1):
+        _sink(rows[place], place, keys, WORST, rows)
+    for end in range(len(rows) - 1, 0, -1):
+        last, rows[end] = rows[end], rows[0]
+        _sink(last, 0, keys, WORST, rows[:end])
 
 
 @inline
-def _sink(candidate: int, place: int, merits: Floats, sign: float, heap: Ints) -> None:
+def _sink(row: int, place: int, keys: Floats, sign: float, heap: Ints) -> None:
+    own = sign * keys[row]
     while 2 * place + 1 < len(heap):
         lower = 2 * place + 1
-        if lower + 1 < len(heap) and sign * merits[heap[lower + 1]] < sign * merits[heap[lower]]:
-            lower += 1
-        if sign * merits[heap[lower]] >= sign * merits[candidate]:
+        if lower + 1 < len(heap):
+            lower += sign * keys[heap[lower + 1]] < sign * keys[heap[lower]]
+        if sign * keys[heap[lower]] >= own:
             break
         heap[place] = heap[lower]
         place = lower
-    heap[place] = candidate
+    heap[place] = row

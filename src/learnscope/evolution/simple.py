@@ -3,50 +3,46 @@
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
+from numpy.random import Generator
 from pydantic import model_validator
 
-from learnscope.core.arrays import Floats, Ints
+from learnscope.core.arrays import Ints
 from learnscope.core.errors import InputError
-from learnscope.core.jit import inline
+from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
-from learnscope.evolution.algorithm import GeneticAlgorithm
-from learnscope.evolution.breeding import Colony
-from learnscope.evolution.ranking import find_highest, merit
+from learnscope.evolution.algorithm import Selecting, tell_fates
+from learnscope.evolution.colony import Operators, admit, size_of
+from learnscope.evolution.ranking import BEST, WORST, find
 
 
 class Generational(NamedTuple):
-    elite: Ints  # room for the places of the best parents
+    numbers: Ints  # of all rows
+    elite: Ints  # room for the rows of the best parents
     ousted: Ints  # and of as many of the worst children
-    kept_genes: Floats  # and for the elite themselves, while the population is overwritten
-    kept_values: Floats
+    stays: Ints  # room to mark both
 
 
-@generations.replace.register
-def replace(scheme: Generational, colony: Colony, direction: float) -> None:
-    """The best parents take the places of the worst children, and that brood becomes the population."""
-    find_highest(colony.merits, 1.0, scheme.elite)
-    find_highest(colony.child_merits, -1.0, scheme.ousted)
-    size = len(colony.genes)
+@generations.after_generation.register
+def replace(scheme: Generational, world: generations.World, rng: Generator) -> None:
+    """The elite stay where they are. All children but the worst few fill the other places, in order."""
+    colony, size = world.colony, size_of(world.colony)
+    find(BEST, colony.merits, scheme.numbers[:size], scheme.elite, rng.random())
+    find(WORST, colony.merits, scheme.numbers[size:], scheme.ousted, rng.random())
     for k in range(len(scheme.elite)):
-        _copy(colony.genes, colony.values, scheme.elite[k], scheme.kept_genes, scheme.kept_values, k)
-    for k in range(size):
-        _copy(colony.children, colony.child_values, k, colony.genes, colony.values, k)
+        scheme.stays[scheme.elite[k]] = scheme.stays[scheme.ousted[k]] = 1
+    child = size
+    for place in range(size):
+        if not scheme.stays[place]:
+            while scheme.stays[child]:
+                child += 1
+            admit(colony, child, place)
+            child += 1
     for k in range(len(scheme.elite)):
-        _copy(scheme.kept_genes, scheme.kept_values, k, colony.genes, colony.values, scheme.ousted[k])
-    for k in range(size):
-        colony.merits[k] = merit(colony.values[k], direction)
-    colony.tally[0].replacements += size - len(scheme.elite)
+        scheme.stays[scheme.elite[k]] = scheme.stays[scheme.ousted[k]] = 0
 
 
-@inline
-def _copy(genes: Floats, values: Floats, source: int, to_genes: Floats, to_values: Floats, place: int) -> None:
-    to_values[place] = values[source]
-    for i in range(genes.shape[1]):
-        to_genes[place, i] = genes[source, i]
-
-
-class SimpleGA(GeneticAlgorithm):
+class SimpleGA(Selecting):
     """The simple genetic algorithm: each generation's children replace the population."""
 
     name: ClassVar[str] = "simple"
@@ -55,6 +51,12 @@ class SimpleGA(GeneticAlgorithm):
     elitism: int = setting(
         1, "Elitism", "So many of the best survive, in place of the worst children.", ge=0, live=True, group="Algorithm"
     )
+    survivors: bool = setting(
+        False,
+        "Survivors",
+        "With the crossover rate k, exactly k N are bred and the other selected ones pass on.",
+        live=True,
+    )
 
     @model_validator(mode="after")
     def _leaves_room_for_children(self) -> Self:
@@ -62,6 +64,14 @@ class SimpleGA(GeneticAlgorithm):
             raise InputError(f"elitism must be below the population of {self.population:,}, not {self.elitism:,}.")
         return self
 
-    def _scheme(self, dimensions: int) -> Generational:
+    def _operators(self) -> Operators:
+        return (
+            super()._operators()._replace(bred=round(self.crossover_rate * self.population) if self.survivors else -1)
+        )
+
+    def _scheme(self, state: State) -> Generational:
         elite, ousted = np.empty((2, self.elitism), np.int64)
-        return Generational(elite, ousted, np.empty((self.elitism, dimensions)), np.empty(self.elitism))
+        return Generational(np.arange(2 * self.population), elite, ousted, np.zeros(2 * self.population, np.int64))
+
+    def tell_replacement(self, before: State, after: State, born: slice) -> str:
+        return tell_fates(after, born, f"When {self.population:,} children are bred, they replace the population.")

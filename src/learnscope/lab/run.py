@@ -10,8 +10,17 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from learnscope.core.arrays import Array, Floats, finite_array
-from learnscope.core.capabilities import Best, Competes, HasCenters, HasPhases, HasPopulation, HasWeights, Predicts
-from learnscope.core.clock import CONVERGED, DIVERGED, GOING, curve_row, new_curve
+from learnscope.core.capabilities import (
+    Best,
+    Competes,
+    HasCenters,
+    HasPhases,
+    HasPopulation,
+    HasWeights,
+    Members,
+    Predicts,
+)
+from learnscope.core.clock import CONVERGED, DIVERGED, GOING, STALLED, curve_row, new_curve
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Learner, Moment, copy_state, metrics_of
@@ -72,7 +81,11 @@ class Run:
             return "diverged"
         if self._clock.verdict == CONVERGED:
             return "converged"
-        return "running" if self.steps_left > 0 else "finished"
+        return "running" if self.steps_left > 0 and not self.has_stalled else "finished"
+
+    @property
+    def has_stalled(self) -> bool:
+        return bool(self._clock.verdict == STALLED)
 
     @property
     def steps_left(self) -> int:
@@ -119,31 +132,39 @@ class Run:
 
     def play(self, seconds: float, steps: int = 2**60, heed_stop: bool = True) -> None:
         """Take at most so many steps in about so many seconds, whatever the plan."""
-        if self.divergence:
-            return
+        if not self.divergence:
+            self._settle(self._learn(seconds, steps, heed_stop))
+
+    def _learn(self, seconds: float, steps: int, heed_stop: bool) -> float:
+        """Returns the seconds that it took."""
         first_step, later_edits = self.steps, self._timeline.edits[self._edits_done : self._edits_done + 1]
         steps = min(steps, max(1, int(seconds * self._pace)), *(edit.step - first_step for edit in later_edits))
         began = perf_counter()
-        self.learner.learn(self._state, self.problem, self._rng, steps, self._timeline.curve, heed_stop)
+        try:
+            self.learner.learn(self._state, self.problem, self._rng, steps, self._timeline.curve, heed_stop)
+        except BaseException:  # a Python objective failed, and the steps before that count
+            self._settle(0.0)
+            raise
         spent = perf_counter() - began
+        self._pace = (self.steps - first_step) / spent
+        return spent
+
+    def _settle(self, seconds: float) -> None:
+        """Bring the history up to the steps just taken."""
         if self._clock.verdict == DIVERGED:
             self._stop_before_divergence()
             return
-        self._pace = (self.steps - first_step) / spent
         self._replay_edits()
-        if self._timeline.reach(self.steps, self.epoch, spent):
+        if self._timeline.reach(self.steps, self.epoch, seconds):
             self._timeline.keep(self._checkpoint())
 
     def step(self) -> Explanation:
         """Take one step, and explain it with its own numbers."""
-        learner, before = self.learner, copy_state(self._state)
-        # The step is told from a rehearsal, since an edit in the journal may follow it at once.
-        after = copy_state(before)
-        learner.learn(after, self.problem, deepcopy(self._rng), 1, np.empty_like(self._timeline.curve), False)
-        self.advance(steps=1)
-        if self.divergence:
-            return Explanation(self.divergence, (), {})
-        return learner.explain(before, after, self.problem)
+        if not self.divergence:
+            learner, before, seconds = self.learner, copy_state(self._state), self._learn(0.0, 1, heed_stop=False)
+            after = copy_state(self._state)  # before an edit in the journal can follow
+            self._settle(seconds)
+        return Explanation(self.divergence, (), {}) if self.divergence else learner.explain(before, after, self.problem)
 
     # Edits
 
@@ -168,9 +189,13 @@ class Run:
         )
 
     def set_population(self, points: Any) -> None:
-        self._edit(
-            "population", self._able(HasPopulation, "population").check_population(self._state, self.problem, points)
-        )
+        population = self._able(HasPopulation, "population")
+        self._edit("individuals", population.check_individuals(self._state, self.problem, points, whole=True))
+
+    def place(self, point: Any) -> None:
+        """Put an individual at a point, in place of the worst."""
+        population = self._able(HasPopulation, "population")
+        self._edit("individuals", population.check_individuals(self._state, self.problem, point, whole=False))
 
     # History
 
@@ -237,6 +262,17 @@ class Run:
         return self._able(HasPopulation, "population").get_best(self._state)
 
     @property
+    def members(self) -> Members:
+        """The individuals' points, values, fitness, chances of selection, demes and bits."""
+        return self._able(HasPopulation, "population").members(self._state, self.problem)
+
+    @property
+    def optima_held(self) -> int:
+        """How many of the objective's known optima have an individual within 1 % of each range."""
+        points = self.population
+        return int(np.count_nonzero(self.problem.holders(points)))
+
+    @property
     def evaluations(self) -> int:
         return self._able(HasPopulation, "population").get_counts(self._state)["evaluations"]
 
@@ -294,7 +330,7 @@ class Run:
             elif kind == "center":
                 self._able(HasCenters, kind).move_center(self._state, self.problem, *value)
             else:
-                self._able(HasPopulation, kind).put_population(self._state, self.problem, value)
+                self._able(HasPopulation, kind).put_individuals(self._state, self.problem, value)
             self._clock.verdict = GOING
             self._edits_done += 1
 

@@ -17,7 +17,7 @@ class Edit(NamedTuple):
     """Something the user did, after `step` steps."""
 
     step: int
-    kind: str  # "settings", "weights", "center" or "population"
+    kind: str  # "settings", "weights", "center" or "individuals"
     value: Any
 
 

@@ -4,7 +4,8 @@ from typing import Literal, get_args
 
 from learnscope.core.arrays import Floats
 from learnscope.core.jit import inline, kernel
-from learnscope.core.packs import LANES, Pack, exp, filled, packs, where
+from learnscope.core.packs import LANES, Pack, filled, packs, where
+from learnscope.core.series import exp
 
 Activation = Literal["sigmoid", "bipolar", "tanh", "relu", "linear", "step"]
 OutputActivation = Literal[Activation, "softmax"]

@@ -1,4 +1,4 @@
-"""Placing the centres of an RBF network, and giving them widths."""
+"""How many centres there are, where they are placed, and how wide they are."""
 
 import math
 
@@ -6,9 +6,30 @@ import numpy as np
 from numpy.random import Generator
 
 from learnscope.core.arrays import Floats
+from learnscope.data.prepared import Prepared
 
 MOST_CANDIDATES = 2000  # samples that orthogonal least squares looks at
+MANY_UNITS = 30
 COINCIDING = 1e-6  # of the data's diameter: centres this close count as one
+
+
+def suitable_units(problem: Prepared, per_class: int) -> int:
+    """Few enough to be followed by eye, and more only where the classes are too tangled for those."""
+    stride, classes = 1 + problem.train_rows.inputs.size // 100_000, len(problem.train.classes or ())
+    inputs, labels = problem.train_rows.inputs[::stride], problem.train.labels[::stride]
+    most = min(MANY_UNITS if not classes else max(MANY_UNITS, per_class * classes), len(np.unique(inputs, axis=0)))
+    if not classes:
+        return min(most, max(4, len(inputs) // 4), MANY_UNITS // 3 if inputs.shape[1] == 1 else most)
+    few, purity = min(per_class * classes, most), []
+    nearest, owners, center = np.full(len(inputs), np.inf), np.zeros(len(inputs), np.int64), inputs[0]
+    for unit in range(most):  # each goes to the sample that is furthest from the others
+        squares = ((inputs - center) ** 2).sum(axis=1)
+        owners[squares < nearest], nearest = unit, np.minimum(nearest, squares)
+        center = inputs[nearest.argmax()]
+        purity.append(
+            np.bincount(owners * classes + labels, minlength=most * classes).reshape(most, -1).max(axis=1).sum()
+        )
+    return most if purity[-1] - max(purity[: 4 * classes]) > 0.17 * len(inputs) else few
 
 
 def grid_centers(inputs: Floats, number: int) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from learnscope.core.arrays import Array, Floats, Ints, Record
+from learnscope.core.chance import shuffle
 from learnscope.core.clock import CONVERGED, DIVERGED, GOING, curve_row, is_measured
 from learnscope.core.jit import dispatched, inline, kernel
 from learnscope.networks.measuring import Exam, examine
@@ -52,7 +53,7 @@ def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, cu
         if clock.cursor == 0:
             now.error_sum = 0.0
             if course.shuffle:
-                _shuffle(order, rng)
+                shuffle(order, rng)
         now.sample, now.rate, now.radius = order[clock.cursor], value_at(rate, clock.step), value_at(radius, clock.step)
         clock.cursor += 1
         clock.step += 1
@@ -68,13 +69,6 @@ def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, cu
             _close_epoch(model, exam, clock, now.error_sum / len(order), course.target_error, curve)
             if course.heed_stop and clock.verdict != GOING:
                 return
-
-
-@inline
-def _shuffle(order: Ints, rng: Generator) -> None:
-    for i in range(len(order) - 1, 0, -1):
-        j = int(rng.random() * (i + 1))
-        order[i], order[j] = order[j], order[i]
 
 
 @inline

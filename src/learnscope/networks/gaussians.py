@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.jit import inline, kernel
-from learnscope.core.packs import exp
+from learnscope.core.series import exp
 from learnscope.core.vectors import in_packs
 from learnscope.networks import epochs, measuring
 from learnscope.networks.kohonen import Contest, compete

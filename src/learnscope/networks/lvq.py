@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Literal, Self, get_args
 
 import numpy as np
 from numpy.random import Generator
+from pydantic import model_validator
 
 from learnscope.core import limits
 from learnscope.core.arrays import Floats
@@ -15,6 +16,7 @@ from learnscope.core.numbers import show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared
+from learnscope.networks.centers import suitable_units
 from learnscope.networks.competitive import LAST_SHARE, Competitive, move_card, unit_rate
 from learnscope.networks.fine_tuning import HIGHEST_OWN_RATE, Codebook, Variant, label_units
 from learnscope.networks.kohonen import UNIT_COUNTS, Kohonen
@@ -104,6 +106,19 @@ class LVQ(Competitive, Answering):
             return {"built_on": "kohonen", "units": trained.units, "placing_share": 0}
         return {}
 
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if self.built_on is None and self.units and self._is_meant_as_map:
+            raise InputError("Give LVQ either units, or the rows, columns and lattice of a map, not both.")
+        return self
+
+    @property
+    def _is_meant_as_map(self) -> bool:
+        return bool(self.rows or self.columns or self.lattice == "hexagonal")
+
+    def settings_to_keep_weights(self) -> dict[str, Any]:
+        return {"placing_share": 0}
+
     @property
     def unit_count(self) -> int:
         return (self.rows or 1) * (self.columns or 1) if _on_map(self) else self.units or 1
@@ -116,8 +131,8 @@ class LVQ(Competitive, Answering):
 
     def completed(self, problem: Prepared) -> Self:
         return self._with_defaults(
-            built_on="map" if self.rows or self.columns else "kohonen",
-            units=min(max(problem.suitable_units, 3 * len(problem.train.classes or ())), len(problem.train)),
+            built_on="map" if self._is_meant_as_map else "kohonen",
+            units=suitable_units(problem, per_class=4),
             rows=USUAL_SIDE,
             columns=USUAL_SIDE,
             learning_rate=HIGHEST_OWN_RATE if self.variant == "olvq1" else 0.02,
@@ -153,9 +168,11 @@ class LVQ(Competitive, Answering):
 
     def remarks(self, state: State, problem: Prepared) -> list[str]:
         left_out = [str(name) for k, name in enumerate(problem.train.classes or ()) if k not in state["labels"]]
-        if is_placing(state) or not left_out:
-            return []
-        return [f"No unit has the class {', '.join(left_out)}, so that is never the answer; try more units."]
+        remarks = [f"No unit has the class {', '.join(left_out)}, so that is never the answer; try more units."]
+        remarks *= bool(left_out) and not is_placing(state)
+        if self.learning_rate and self.steps_left(state, problem) > 0 and not any(self.current_rates(state).values()):
+            remarks.append("The rate has decayed to 0, so nothing moves until it is given a new value.")
+        return remarks
 
     def _placer(self) -> Kohonen | SOM:
         """The network that places the units, planned for that phase alone."""

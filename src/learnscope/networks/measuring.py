@@ -104,8 +104,9 @@ def highest(potentials: Floats) -> int:
 
 
 @kernel
-def error_grid(model: Any, exam: Exam, weights: Floats, places: Ints, pairs: Floats, errors: Floats) -> None:
-    """The training error with each pair of values put at two places of the model's own `weights`."""
-    for k in range(len(pairs)):
-        weights[places[0]], weights[places[1]] = pairs[k, 0], pairs[k, 1]
-        errors[k] = score(model, exam, exam.train)[0]
+def score_trials(model: Any, exam: Exam, weights: Floats, places: Ints, trials: Floats, scores: Floats) -> None:
+    """The training error and accuracy with each row of values put at some places of the model's own `weights`."""
+    for k in range(len(trials)):
+        for i in range(len(places)):
+            weights[places[i]] = trials[k, i]
+        scores[k, 0], scores[k, 1], _ = score(model, exam, exam.train)

@@ -1,6 +1,7 @@
 """The multilayer network: its settings and state. The rule itself is in `backpropagation`."""
 
 import re
+from functools import partial
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -182,8 +183,10 @@ class MLP(Layered):
     def reshaped(
         self, state: State, how: str, layer: int, unit: int, rng: Generator
     ) -> tuple[dict[str, Any], list[Floats]]:
+        slope = {"sigmoid": 6, "bipolar": 3, "tanh": 1.5}.get(self.activation, self.steepness) / self.steepness
+        relay = (-slope / 2 if RANGES.get(self.activation) == (0, 1) else 0.0, slope)
         weights = reshaping.reshaped(
-            self.get_weights(state), how, layer, unit, lambda shape: self.random_layer(shape, rng)
+            self.get_weights(state), how, layer, unit, partial(self.random_layer, rng=rng), relay
         )
         return {"hidden": tuple(map(len, weights[:-1]))}, weights
 

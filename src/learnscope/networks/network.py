@@ -171,6 +171,9 @@ class Network(Learner):
         scale = " or scale the data" if problem.options.scaling == "none" else ""
         return f"restart with a smaller learning rate{scale}"
 
+    def settings_to_keep_weights(self) -> dict[str, Any]:
+        return {}
+
     def public_weights(self, weights: list[Floats]) -> Any:
         return weights
 
@@ -191,9 +194,6 @@ class Network(Learner):
     def _lay_ramps(self, state: State) -> None:
         for schedule, ramp in zip(state["schedules"], self._ramps(state), strict=False):
             lay(schedule, ramp, ramp.first, int(state["clock"][0].step), steps_to(state, ramp.end))
-
-    def _with_defaults(self, **defaults: Any) -> Self:
-        return self.changed(**{name: value for name, value in defaults.items() if getattr(self, name) is None})
 
     def _exam(self, problem: Prepared) -> Exam:
         units = np.ones(problem.outputs) if problem.train.classes else problem.target_scaler.unit

@@ -16,7 +16,7 @@ from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
 from learnscope.networks import units
 from learnscope.networks.activations import firing_threshold
-from learnscope.networks.centers import grid_centers, ols_centers, widths_of
+from learnscope.networks.centers import grid_centers, ols_centers, suitable_units, widths_of
 from learnscope.networks.competitive import first_points
 from learnscope.networks.gaussians import Gaussians, respond_all
 from learnscope.networks.kohonen import UNIT_COUNTS, Kohonen
@@ -93,7 +93,7 @@ class RBF(Descending):
         return self, prepare(data, test, options, seed, (0.0, 1.0), bounded=False)
 
     def completed(self, problem: Prepared) -> Self:
-        sized = self._with_defaults(units=problem.suitable_units)
+        sized = self._with_defaults(units=suitable_units(problem, per_class=6))
         if self._solves:
             limits.check("The least-squares problem", sized.unit_count * len(problem.train), "cells", limits.CELLS)
         # Each response is at most 1, so this rate cannot diverge.
@@ -111,7 +111,8 @@ class RBF(Descending):
 
     def steps_left(self, state: State, problem: Prepared) -> int:
         """Least squares needs one step; the rest of that epoch shows its answers."""
-        return steps_to(state, min(self.epochs, state["border"][0] + 1) if self._solves else self.epochs)
+        first = state["border"][0] + min(self.epochs, 1)  # a plan that is cut short still has all its phases
+        return steps_to(state, first if self._solves else max(self.epochs, first))
 
     def learn(
         self, state: State, problem: Prepared, rng: Generator, steps: int, curve: Floats, heed_stop: bool
@@ -136,10 +137,11 @@ class RBF(Descending):
         return checked
 
     def put_weights(self, state: State, problem: Prepared, weights: list[Floats]) -> None:
-        """Given centres and widths end the self-organization."""
+        """Widths of the user's own end the self-organization, which would replace them."""
+        new_widths = not np.array_equal(weights[1], state["widths"][: self.unit_count])
         units.put_points(state, weights[0])
         state["widths"][: self.unit_count], state["weights"][:] = weights[1:]
-        if is_placing(state):
+        if is_placing(state) and new_widths:
             state["border"][0] = state["clock"][0].rounds
             self._lay_ramps(state)
 

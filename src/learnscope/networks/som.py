@@ -13,7 +13,8 @@ from learnscope.core.explanation import Card, Explanation
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.numbers import counted, show
-from learnscope.core.packs import any_true, exp, packs
+from learnscope.core.packs import any_true, packs
+from learnscope.core.series import exp
 from learnscope.core.settings import setting
 from learnscope.core.vectors import in_packs, lowest
 from learnscope.data.prepared import Prepared

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from learnscope.core.capabilities import Place, Response, WeightTitle
 from learnscope.core.learner import State, copy_state
 from learnscope.core.settings import setting
 from learnscope.data.prepared import Prepared, Rows
-from learnscope.networks.measuring import answer_all, error_grid
+from learnscope.networks.measuring import answer_all, score_trials
 from learnscope.networks.network import RATES, Network
 from learnscope.networks.schedules import Ramp
 
@@ -55,15 +56,22 @@ class Descending(Answering):
     def _flat_index(self, state: State, place: Place) -> int:
         """Where a weight lies in `state["weights"]`."""
 
-    def errors_over(
-        self, state: State, problem: Prepared, places: tuple[Place, Place], pairs: Floats, stride: int
+    def scores_over(
+        self, state: State, problem: Prepared, places: Sequence[Place], trials: Floats, stride: int = 1
     ) -> Floats:
-        trial, exam, errors = copy_state(state), self._exam(problem), np.empty(len(pairs))
+        trial, exam, scores = copy_state(state), self._exam(problem), np.empty((len(trials), 2))
         trial.pop("pocket", None)  # the surface is that of the weights which are learning
         exam = exam._replace(train=Rows._make(np.ascontiguousarray(part[::stride]) for part in exam.train))
         indices = np.array([self._flat_index(trial, place) for place in places])
-        error_grid(self._model(trial, problem), exam, trial["weights"].reshape(-1), indices, pairs, errors)
-        return errors
+        score_trials(
+            self._model(trial, problem),
+            exam,
+            trial["weights"].reshape(-1),
+            indices,
+            np.array(trials, order="C"),
+            scores,
+        )
+        return scores
 
     def _ramps(self, state: State) -> list[Ramp]:
         return [Ramp("learning_rate", self.learning_rate or 0.0)]

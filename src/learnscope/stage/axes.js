@@ -58,14 +58,17 @@ export function paintAxes({ context, color, font }, plot, scene) {
   context.lineWidth = 1;
   context.beginPath();
   context.textAlign = "right";
-  for (const [value, text] of ticks(scene.y, plot.height / (isChart ? 24 : 48))) {
+  for (const [value, text] of ticks(scene.y, plot.height / (isChart ? 24 : plot.height < 250 ? 32 : 48))) {
     const y = Math.round(plot.y(value)) + 0.5;
     context.fillText(text, plot.left - 7, y, plot.left - 9);
     context.moveTo(plot.left - 4, y);
     context.lineTo(isChart ? right : plot.left, y);
   }
   context.textAlign = "center";
-  for (const [value, text] of ticks(scene.x, plot.width / (isChart && plot.width > 300 ? 85 : 58))) {
+  for (const [value, text] of ticks(
+    scene.x,
+    plot.width / (isChart && plot.width > 300 ? 85 : plot.width < 250 ? 40 : 58),
+  )) {
     const x = Math.round(plot.x(value)) + 0.5;
     context.fillText(text, x, bottom + 13);
     context.moveTo(x, bottom);
@@ -77,7 +80,7 @@ export function paintAxes({ context, color, font }, plot, scene) {
   context.font = font(isChart ? 11 : 12.5);
   if (isChart) {
     context.textAlign = "left";
-    context.fillText(scene.x.name, right + 18, bottom + 13);
+    context.fillText(scene.x.name, right + (plot.width > 200 ? 34 : 14), bottom + 13);
     return;
   }
   context.fillText(scene.x.name, plot.left + plot.width / 2, bottom + 28, plot.width);

@@ -84,6 +84,20 @@ export const PAINTERS = {
     context[style.filled ? "fill" : "stroke"]();
   },
 
+  facets({ context }, { x, y }, { points, pixels }) {
+    for (let i = 0; i < points.length; i += 8) {
+      if (!pixels[i / 2 + 3]) continue;
+      const corners = [0, 2, 4, 6].map((k) => [x(points[i + k]), y(points[i + k + 1])]);
+      const middle = [0, 1].map((k) => (corners[0][k] + corners[2][k]) / 2);
+      context.beginPath();
+      // Each is grown by half a pixel, or the paper would shine through the seams.
+      for (const [u, v] of corners)
+        context.lineTo(u + 0.5 * Math.sign(u - middle[0]), v + 0.5 * Math.sign(v - middle[1]));
+      context.fillStyle = `rgb(${pixels[i / 2]} ${pixels[i / 2 + 1]} ${pixels[i / 2 + 2]})`;
+      context.fill();
+    }
+  },
+
   links({ context, color }, { x, y }, { ends, widths, ...style }) {
     context.strokeStyle = color(style.color);
     context.globalAlpha = 0.62;

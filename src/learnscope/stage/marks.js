@@ -50,7 +50,7 @@ export function paintMark({ context, color }, mark, x, y) {
   else for (const [dx, dy] of CORNERS[mark.shape]) context.lineTo(x + dx * mark.radius, y + dy * mark.radius);
   context.closePath();
   const outlined = mark.hollow || mark.ring;
-  context.fillStyle = color(mark.hollow ? "rim" : mark.color);
+  context.fillStyle = color(mark.hollow ? "paper" : mark.color);
   context.strokeStyle = color(outlined ? mark.color : (mark.rim ?? "rim"));
   context.lineWidth = mark.ring && mark.radius > 5 ? 2.2 : outlined || mark.rim === "ink" ? 1.5 : 0.9;
   if (!mark.ring) context.fill();

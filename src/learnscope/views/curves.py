@@ -12,6 +12,7 @@ from learnscope.core.scene import Axis, Key, Lines, Points, Scene
 from learnscope.views import palette
 from learnscope.views.look import Look
 
+EVOLUTION_CURVES = ("values", "deviation", "diversity")
 ERRORS = {"training": "train_error", "test": "test_error"}
 QUANTIZATION = {"quantization": "quantization_error", "topographic": "topographic_error"}
 
@@ -38,13 +39,19 @@ def error_curve(moment: Moment, look: Look) -> Scene:
 
 
 def evolution_curve(moment: Moment, look: Look) -> Scene:
-    best, mean, worst = (_series(moment, name) for name in ("best", "mean", "worst"))
-    scene = _chart(moment, np.concatenate([best[:, 1], worst[:, 1]]), from_zero=False)
-    scene.summary = f"The best value went from {show(best[0, 1])} to {show(best[-1, 1])}."
-    band = np.vstack([best, worst[::-1]])
-    scene.layers["band"] = Lines(_within(scene, band[np.isfinite(band[:, 1])]), "muted", opacity=0.13, filled=True)
-    _draw(scene, {"best": best, "mean": mean})
-    scene.legend.append(Key("to worst", "faint", "square"))
+    names = ("best", "mean", "worst") if look.curve == "values" else (look.curve,)
+    series = {name: _series(moment, name) for name in names}
+    scene = _chart(moment, np.vstack(list(series.values()))[:, 1], from_zero=look.curve != "values")
+    scene.summary = f"The {names[0]} went from {show(series[names[0]][0, 1])} to {show(series[names[0]][-1, 1])}."
+    if look.curve_over == "evaluation":
+        spent = _series(moment, "evaluations")[:, 1]
+        series = {name: np.column_stack([spent, points[:, 1]]) for name, points in series.items()}
+        scene.x = Axis(0, _round_up(max(10 * spent[0], 1.02 * spent[-1])), "evaluation", whole=True)
+    if worst := [series.pop(name) for name in names[2:]]:
+        band = np.vstack([series["best"], worst[0][::-1]])
+        scene.layers["band"] = Lines(_within(scene, band[np.isfinite(band[:, 1])]), "muted", opacity=0.13, filled=True)
+        scene.legend.append(Key("to worst", "faint", "square"))
+    _draw(scene, series)
     return scene
 
 

@@ -46,10 +46,10 @@ def error_surface(moment: Moment, look: Look) -> Scene:
     side = 48 if look.still else 22
     work = side * side * (weight_count(moment) + 100) * len(moment.problem.train)
     stride = 1 + work // (FRAME_WORK * (12 if look.still else 1))
-    errors = moment.learner.errors_over(
+    errors = moment.learner.scores_over(
         moment.state, moment.problem, places, grid_points(x, y, side, (0, 1), path[0]), stride
     )
-    errors = np.fmin(errors.reshape(side, side), 1e300)
+    errors = np.fmin(errors[:, 0].reshape(side, side), 1e300)
     low, high = float(errors.min()), float(errors.max())
     shares = np.sqrt((errors - low) / ((high - low) or 1.0))  # the root gives the valley more of the colours
 

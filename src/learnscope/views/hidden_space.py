@@ -55,7 +55,11 @@ def _frame(signals: Floats, output: Floats | None) -> tuple[Floats, Floats, tupl
         return mean, principal_directions(signals - mean)[0], ("principal component 1", "principal component 2")
     along = output[1:] / np.linalg.norm(output[1:])
     rest = signals - mean - np.outer((signals - mean) @ along, along)
-    return mean, np.array([along, principal_directions(rest)[0][0]]), ("along the output's weights", "across them")
+    return (
+        mean,
+        np.array([along, principal_directions(rest)[0][0]]),
+        ("along the output's weights", "largest spread besides"),
+    )
 
 
 def _calm_axis(values: Floats, name: str) -> Axis:

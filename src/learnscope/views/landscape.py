@@ -1,4 +1,4 @@
-"""The objective as a map with contours, or as a curve if it has one variable."""
+"""The objective, or the fitness that it gives, as a map with contours; with one variable, as a curve."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -18,11 +18,13 @@ from learnscope.views.geometry import box_of, contours, grid_points, padded_axis
 from learnscope.views.look import Look
 from learnscope.views.memory import remembered
 
-CURVE_POINTS = 1200
-FRAME_WORK = 2_000_000  # steps of the formula that a moving map may cost
+CURVE_POINTS = 900
+FRAME_WORK = 6_000_000  # steps of the formula that a moving map may cost
+CALL_WORK = 3000  # what a call of a Python function counts as
 
 
 class Relief(NamedTuple):
+    shares: Floats  # (side, side), from 0 at the best to 1 at the worst, as they are shaded
     shading: Raster
     contours: Lines
     bar: ColorBar
@@ -36,11 +38,11 @@ class Landscape:
         self.moment, self.look, self.learner = moment, look, moment.learner
         self.objective: Objective = moment.problem
         self.is_curve = self.objective.dimensions == 1
+        self.shows_fitness = "fitness" in look.views
         self.axes = (0, 0) if self.is_curve else look.axes or (0, 1)
         self.best = self.learner.get_best(moment.state)
-        self.x, self.y = (variable_axis(self.objective, axis) for axis in self.axes)
-        if self.is_curve:
-            self.y = _height_axis(self.objective)
+        self.bounds = variable_axis(self.objective, self.axes[0]), variable_axis(self.objective, self.axes[1])
+        self.x, self.y = self.bounds[0], self._height_axis() if self.is_curve else self.bounds[1]
         self.x, self.y = zoomed(self.x, self.y, look.window)
 
     @property
@@ -48,77 +50,109 @@ class Landscape:
         others = self.objective.dimensions - 2
         return f"A slice, with {counted(others, 'other variable')} held at the best point." if others > 0 else ""
 
-    def tell(self, place: Floats) -> list[str]:
+    def point_at(self, place: Floats) -> Floats:
         point = self.best.point.copy()
         point[self.axes[1]], point[self.axes[0]] = place[1], place[0]
-        return [f"f{vector(point)} = {show(self.objective(point))}"]
+        return point
+
+    def tell(self, place: Floats) -> list[str]:
+        point = self.point_at(place)
+        if ((point < self.objective.low) | (point > self.objective.high)).any():
+            return ["Outside the bounds"]
+        return [f"f{vector(point)} = {show(self.objective(point))}", "Click to put an individual here."]
+
+    def places(self, points: Floats) -> Floats:
+        return np.column_stack([points[:, 0], self.heights(points)]) if self.is_curve else points[:, self.axes]
+
+    def heights(self, points: Floats) -> Floats:
+        values = self.objective.values(points)
+        return (
+            self.learner.fitness_at(self.moment.state, self.objective, points, values) if self.shows_fitness else values
+        )
+
+    def relief(self, finest: int) -> Relief:
+        """Of the part of the bounds that is in sight."""
+        x, y = (_overlap(bound, seen) for bound, seen in zip(self.bounds, (self.x, self.y), strict=True))
+        is_fixed = (
+            self.objective.dimensions == 2 and not self.shows_fitness and (self.look.still or not self.look.window)
+        )
+        formula = self.objective.formula
+        work = (len(formula.program.codes) if formula else CALL_WORK) + 2 * self.objective.dimensions
+        work += 4 * len(self.learner.get_population(self.moment.state)[1]) * self.shows_fitness
+        side = int(np.clip((FRAME_WORK * (10 if is_fixed or self.look.still else 1) / work) ** 0.5, 4, finest))
+        side = side if is_fixed or self.look.still else min(side, 110)
+        others = tuple(self.best.point) if self.objective.dimensions > 2 else (0.0, 0.0)
+        if not self.shows_fitness:
+            return objective_relief(self.objective, x, y, self.axes, side, others)
+        fitness = self.heights(grid_points(x, y, side, self.axes, np.array(others)))
+        return shade(fitness.reshape(side, side), x, y, "fitness", maximize=True, may_warp=False)
 
     @cached_property
-    def relief(self) -> Relief:
-        if self.objective.dimensions == 2:
-            return relief(self.objective, self.axes, self._side(20 * FRAME_WORK, 400), (0.0, 0.0))
-        side = self._side(FRAME_WORK * (10 if self.look.still else 1), 200)
-        return relief(self.objective, self.axes, side, tuple(self.best.point))
+    def map(self) -> Relief:
+        return self.relief(400)
 
-    def places(self, points: Floats, values: Floats | None = None) -> Floats:
-        if not self.is_curve:
-            return points[:, self.axes]
-        return np.column_stack([points[:, 0], self.objective.formula(points) if values is None else values])
+    @cached_property
+    def curve(self) -> Floats:
+        """With one variable. It has as many points in sight however far it is zoomed."""
+        seen = _overlap(self.bounds[0], zoomed(*self.bounds, self.look.window)[0])
+        return self.places(np.linspace(seen.low, seen.high, CURVE_POINTS)[:, None])
 
-    def _side(self, budget: int, finest: int) -> int:
-        work = len(self.objective.formula.program.codes) + self.objective.dimensions
-        return int(np.clip((budget / work) ** 0.5, 4, finest))
+    def _height_axis(self) -> Axis:
+        heights = self.heights(np.linspace(self.objective.low, self.objective.high, CURVE_POINTS))
+        heights = heights[np.abs(heights) < 1e300]
+        return padded_axis(
+            heights if len(heights) else np.zeros(1), "fitness" if self.shows_fitness else f"f({self.bounds[0].name})"
+        )
 
 
 def variable_axis(objective: Objective, index: int) -> Axis:
-    return Axis(float(objective.low[index]), float(objective.high[index]), typeset(objective.formula.variables[index]))
+    return Axis(float(objective.low[index]), float(objective.high[index]), typeset(objective.variables[index]))
+
+
+def _overlap(bound: Axis, seen: Axis) -> Axis:
+    low, high = max(bound.low, seen.low), min(bound.high, seen.high)
+    return Axis(low, high, bound.name) if low < high else bound
 
 
 def draw_map(landscape: Landscape, scene: Scene) -> None:
     if landscape.is_curve:
-        scene.layers["objective"] = _curve(landscape.objective)
-        scene.legend.append(Key("objective", palette.BLUE))
+        scene.layers["objective"] = Lines(landscape.curve, palette.BLUE, width=2)
+        scene.legend.append(Key("fitness" if landscape.shows_fitness else "objective", palette.BLUE))
     else:
-        scene.layers["map"], scene.color_bar = landscape.relief.shading, landscape.relief.bar
+        scene.layers["map"], scene.color_bar = landscape.map.shading, landscape.map.bar
 
 
 def draw_contours(landscape: Landscape, scene: Scene) -> None:
-    lines = landscape.relief.contours
+    lines = landscape.map.contours
     scene.layers["contours"] = lines if "map" in scene.layers else replace(lines, color="muted")
 
 
 @remembered
-def relief(objective: Objective, axes: tuple[int, int], side: int, others: tuple[float, ...]) -> Relief:
-    x, y = (variable_axis(objective, axis) for axis in axes)
-    values = objective.formula(grid_points(x, y, side, axes, np.array(others))).reshape(side, side)
+def objective_relief(
+    objective: Objective, x: Axis, y: Axis, axes: tuple[int, int], side: int, others: tuple[float, ...]
+) -> Relief:
+    values = objective.values(grid_points(x, y, side, axes, np.array(others))).reshape(side, side)
+    title = f"f({', '.join(map(typeset, objective.variables))})" if objective.dimensions == 2 else "f"
+    return shade(values, x, y, title, objective.maximize)
+
+
+def shade(values: Floats, x: Axis, y: Axis, title: str, maximize: bool, may_warp: bool = True) -> Relief:
     finite = values[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
     with np.errstate(all="ignore"):
         # The distance from the best value, so that light means good in either direction.
-        shares = (high - values if objective.maximize else values - low) / ((high - low) or 1.0)
+        shares = (high - values if maximize else values - low) / ((high - low) or 1.0)
         # Where steep walls would leave the valleys in one colour, the scale is logarithmic.
-        logarithmic = bool(len(finite) and 0 < np.median(shares[np.isfinite(shares)]) < 0.2)
+        known = shares[np.isfinite(shares)]
+        logarithmic = bool(may_warp and len(known) and 0 < np.median(known[:: len(known) // 5000 + 1]) < 0.2)
         if logarithmic:
             shares = np.log1p(1000 * shares) / np.log1p(1000)
-    title = f"f({', '.join(map(typeset, objective.formula.variables))})" if objective.dimensions == 2 else "f"
-    colors = palette.LANDSCAPE[::-1] if objective.maximize else palette.LANDSCAPE
     # The raster's cells miss the very extreme, so digits that are small against the range mean nothing.
     ends = (show(0 if abs(end) < (high - low) / 1000 else end, 3) for end in (low, high))
     levels = np.linspace(0, 1, 13 if logarithmic else 7)[1:-1]
     return Relief(
+        shares,
         Raster(palette.landscape_shades(shares), box_of(x, y)),
         Lines(contours(x, y, shares, levels), "#ffffff", width=0.9, opacity=0.65),
-        ColorBar(title + (", log" if logarithmic else ""), colors, *ends),
+        ColorBar(title + (", log" if logarithmic else ""), palette.LANDSCAPE[:: -1 if maximize else 1], *ends),
     )
-
-
-@remembered
-def _curve(objective: Objective) -> Lines:
-    x = np.linspace(objective.low, objective.high, CURVE_POINTS)
-    return Lines(np.column_stack([x, objective.formula(x)]), palette.BLUE, width=2)
-
-
-def _height_axis(objective: Objective) -> Axis:
-    heights = _curve(objective).points[:, 1]
-    heights = heights[np.abs(heights) < 1e300]
-    return padded_axis(heights if len(heights) else np.zeros(1), f"f({objective.formula.variables[0]})")

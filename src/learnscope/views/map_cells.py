@@ -74,6 +74,7 @@ def hits(moment: Moment, look: Look) -> Scene:
         texts = (
             "+".join(map(str, sorted(row[row > 0])[::-1][:3])) if by_class else str(row.sum() or "") for row in counts
         )
+        scene.caption = "A sum counts several classes." if by_class and (counts > 0).sum(axis=1).max() > 1 else ""
         scene.layers["counts"] = Labels(sheet.centers(0), tuple(texts), "ink", min(12, sheet.cell_pixels * 0.5))
     scene.legend = sample_keys(moment.problem)[: len(train.classes or ())]
     return scene

@@ -14,7 +14,9 @@ from learnscope.views.error_surface import error_surface
 from learnscope.views.hidden_space import hidden_layers, hidden_space
 from learnscope.views.linearity import line_blocks
 from learnscope.views.look import Look
-from learnscope.views.pictures import VIEWS, Test, can, evolves, network, picture
+from learnscope.views.parallel import parallel_coordinates
+from learnscope.views.pictures import VIEWS, Test, can, competes, evolves, network, picture
+from learnscope.views.population_tables import optima_held, population_table
 
 
 class PanelKind(NamedTuple):
@@ -53,6 +55,14 @@ COMPANIONS = {
     "hits": PanelKind(
         map_cells.hits, _is_map, 0, "Hits", "The samples that each unit wins, by class", _cannot_be_seen_whole
     ),
+    "parallel": PanelKind(
+        parallel_coordinates,
+        lambda m: evolves(m) and m.problem.dimensions > 2,
+        0,
+        "All variables",
+        "Parallel coordinates",
+        True,
+    ),
 }
 
 PANELS = COMPANIONS | {
@@ -62,13 +72,13 @@ PANELS = COMPANIONS | {
     "phases": PanelKind(tables.phase_strip, can(HasPhases)),
     "step": PanelKind(tables.last_step),
     "statistics": PanelKind(tables.statistics, interval=0.25),
-    "diagram": PanelKind(diagram, can(HasLayers), 0, "Network", "The diagram, under Inside", True),
+    "diagram": PanelKind(diagram, can(HasLayers), 0, "Network", "The diagram, under Inside", lambda m: not competes(m)),
     "activation": PanelKind(activation_plot, can(HasActivation), interval=0.1),
     "line": PanelKind(line_blocks, can(HasLines), interval=0.1),
     "labels": PanelKind(tables.label_counts, can(HasPrototypes), interval=0.25),
     "weights": PanelKind(tables.weight_tables, network, interval=0.25),
-    "population": PanelKind(tables.population_table, evolves, interval=0.25),
-    "held": PanelKind(tables.optima_held, evolves, interval=0.1),
+    "population": PanelKind(population_table, evolves, interval=0.25),
+    "held": PanelKind(optima_held, evolves, interval=0.1),
 }
 
 

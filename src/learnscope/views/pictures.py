@@ -1,22 +1,25 @@
 """The big picture of each bench, and the table of the views that combine in it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from learnscope.core.capabilities import (
     Competes,
     HasCenters,
     HasCuts,
+    HasNiches,
     HasPhases,
     HasPopulation,
     HasPrototypes,
     HasWeights,
+    Migrates,
     Predicts,
 )
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show
-from learnscope.core.scene import Box, Scene
-from learnscope.views import prototypes, samples
+from learnscope.core.scene import Action, Box, Scene
+from learnscope.views import population, prototypes, samples
 from learnscope.views.boundary import draw_boundary
 from learnscope.views.geometry import box_of
 from learnscope.views.grid import draw_grid
@@ -27,7 +30,7 @@ from learnscope.views.look import Look
 from learnscope.views.map_cells import lattice_of
 from learnscope.views.plane import Plane, answers
 from learnscope.views.polygons import draw_polygons
-from learnscope.views.population import draw_individuals, draw_mating, draw_optima
+from learnscope.views.surface import Surface, surface_scene
 from learnscope.views.trail import draw_trail
 from learnscope.views.voronoi import draw_cells
 
@@ -76,6 +79,20 @@ def _has_shades(moment: Moment) -> bool:
 
 network, predicts, competes, evolves = can(HasWeights), can(Predicts), can(Competes), can(HasPopulation)
 
+
+def explores(moment: Moment) -> bool:
+    """Whether the picture is a landscape. For a network's weights it is the best network."""
+    return evolves(moment) and moment.problem.embodied is None
+
+
+def _two_variables(moment: Moment) -> bool:
+    return bool(moment.problem.dimensions > 1)
+
+
+def _selects(moment: Moment) -> bool:
+    return hasattr(moment.learner, "selection")
+
+
 # In the order of painting.
 VIEWS = {
     "grid": View("Grid", "The answer over the whole plane", draw_grid, (network, _has_grid), predicts, _has_shades),
@@ -102,9 +119,7 @@ VIEWS = {
         ready=answers,
     ),
     "continuous": View("Continuous", "The network's curve", draw_boundary, (predicts, _one_input), True, answers),
-    "line": View(
-        "Weight vector", "The line's sides and weight vector", draw_lines, (network, _two_inputs, has_lines), True
-    ),
+    "line": View("Vector", "The line's sides and weight vector", draw_lines, (network, _two_inputs, has_lines), True),
     "margin": View("Margin", "The widest band between the classes", draw_margin, (network, _two_inputs, has_lines)),
     "hidden lines": View(
         "Hidden lines", "Each first-layer neuron's line, to be dragged", draw_hidden_lines, (can(HasCuts),)
@@ -117,23 +132,53 @@ VIEWS = {
     "wins": View("Wins", "How many samples each unit is nearest to", prototypes.draw_wins, (competes,), _plain_contest),
     "polygons": View("", "", draw_polygons, (can(HasCuts),)),
     "this sample": View("", "", samples.draw_last_sample, (network,)),
-    "map": View("Map", "The objective; light is good", draw_map, (evolves,), True),
-    "contours": View(
-        "Contours", "Curves of equal value", draw_contours, (evolves, lambda m: m.problem.dimensions > 1), True
+    "map": View("Map", "The objective; light is good", draw_map, (explores,), True),
+    "surface": View("Surface", "The landscape in three dimensions, to be turned", None, (explores, _two_variables)),
+    "fitness": View(
+        "Fitness", "The fitness that selection sees, in place of the objective", None, (explores, _selects)
     ),
-    "individuals": View("", "", draw_individuals, (evolves,)),
-    "optima": View("Optima", "The known optima", draw_optima, (evolves, lambda m: len(m.problem.optima) > 0)),
-    "lineage": View("Lineage", "The parents and children of a single mating", draw_mating, (evolves,), True),
+    "contours": View("Contours", "Curves of equal value", draw_contours, (explores, _two_variables), True),
+    "radii": View(
+        "Radii", "Within which individuals share their fitness", population.draw_radii, (explores, can(HasNiches))
+    ),
+    "optima": View(
+        "Optima", "The known optima", population.draw_optima, (explores, lambda m: len(m.problem.optima) > 0)
+    ),
+    "lineage": View(
+        "Lineage", "Lines from parents to this generation's children", population.draw_lineage, (explores,)
+    ),
+    "tracks": View(
+        "Trail", "Earlier populations, and the way of the best", population.draw_population_trail, (explores,)
+    ),
+    "individuals": View("", "", population.draw_individuals, (explores,)),
+    "migrants": View(
+        "Migrants", "Who has just come from another deme", population.draw_migrants, (explores, can(Migrates)), True
+    ),
+    "mating": View("", "", population.draw_mating, (explores,)),
 }
+EMBODIED_VIEWS = frozenset({"grid", "boundary", "continuous"})
+ONLY_FLAT = ("map", "contours", "radii")
+
+
+def pictured(moment: Moment) -> Moment:
+    """What the big picture is of."""
+    if not isinstance(moment.learner, HasPopulation) or moment.problem.embodied is None:
+        return moment
+    best: Moment = moment.problem.embodied(moment.learner.get_best(moment.state).point)
+    return best
 
 
 def coordinate_names(moment: Moment) -> list[str]:
     """What the plane's axes can be."""
-    return list(moment.problem.formula.variables if evolves(moment) else moment.problem.train.input_names)
+    return list(moment.problem.variables if explores(moment) else pictured(moment).problem.train.input_names)
 
 
 def _ground(moment: Moment, look: Look) -> Landscape | Plane:
-    return Landscape(moment, look) if evolves(moment) else Plane(moment, look)
+    if not explores(moment):
+        return Plane(pictured(moment), look)
+    if "surface" in look.views and _two_variables(moment):
+        return Surface(moment, replace(look, window=None))
+    return Landscape(moment, look)
 
 
 def window_of(moment: Moment, look: Look) -> Box:
@@ -142,10 +187,21 @@ def window_of(moment: Moment, look: Look) -> Box:
 
 
 def picture(moment: Moment, look: Look) -> Scene:
+    if evolves(moment) and not explores(moment):
+        scene = picture(pictured(moment), replace(look, views=EMBODIED_VIEWS, step=None, past=()))
+        scene.title = "The best network so far"
+        return scene
     ground = _ground(moment, look)
-    scene = Scene("plane", ground.x, ground.y, _summary(moment), ground.caption, zooms=True, tell=ground.tell)
+    if isinstance(ground, Surface):
+        scene = surface_scene(ground)
+    else:
+        scene = Scene("plane", ground.x, ground.y, caption=ground.caption, zooms=True, tell=ground.tell)
+        if isinstance(ground, Landscape):
+            scene.click = lambda place: Action("place", (ground.point_at(place),))
+    scene.summary = _summary(moment)
     for name, view in VIEWS.items():
-        if view.draw and (name in look.views or not view.title) and view.applies(moment) and view.ready(moment):
+        wanted = (name in look.views or not view.title) and not (isinstance(ground, Surface) and name in ONLY_FLAT)
+        if view.draw and wanted and view.applies(moment) and view.ready(moment):
             view.draw(ground, scene)
     return scene
 

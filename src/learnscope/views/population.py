@@ -1,13 +1,20 @@
-"""The individuals on the landscape, the known optima, and the last mating."""
+"""The individuals on the landscape, with their demes, niches, lineage and trails."""
 
 import numpy as np
 
-from learnscope.core.scene import Key, Lines, Points, Scene
+from learnscope.core.capabilities import HasNiches, Migrates
+from learnscope.core.explanation import vector
+from learnscope.core.numbers import show
+from learnscope.core.scene import Key, Lines, Points, Scene, Spots
 from learnscope.views import palette
-from learnscope.views.geometry import joined
+from learnscope.views.geometry import segments
 from learnscope.views.landscape import Landscape
 
 MOST_POINTS = 2000
+MOST_LINES = 300
+MOST_KEYS = 8
+TRAIL_LENGTH = 5
+MIGRATION_SHOWN = 4  # generations
 
 
 def _ink(scene: Scene) -> str:
@@ -16,17 +23,41 @@ def _ink(scene: Scene) -> str:
 
 def draw_individuals(landscape: Landscape, scene: Scene) -> None:
     points, values = landscape.learner.get_population(landscape.moment.state)
-    if len(points) > MOST_POINTS:
-        scene.caption += f" Only {MOST_POINTS:,} of the {len(points):,} individuals are drawn."
-    places = landscape.places(points[:MOST_POINTS], values[:MOST_POINTS])
-    scene.layers["individuals"] = Points(places, _ink(scene), radius=3.4 if len(points) <= 300 else 2.4)
+    stride, demes = -(-len(points) // MOST_POINTS), landscape.learner.deme_rows()
+    shown = np.arange(0, len(points), stride)
+    places, radius = landscape.places(points[shown]), 3.6 if len(shown) <= 300 else 2.4
+    keys = []
+    for deme, (first, end) in enumerate(demes):
+        mark = (palette.class_color(deme), palette.class_shape(deme)) if len(demes) > 1 else (_ink(scene), "circle")
+        scene.layers[f"individuals {deme}"] = Points(places[(first <= shown) & (shown < end)], *mark, radius)
+        keys.append(Key(f"deme {deme + 1}" if len(demes) > 1 else "individual", *mark))
     scene.layers["best"] = Points(landscape.places(landscape.best.point[None]), palette.GOLD, "star", radius=8)
-    scene.legend[:0] = [Key("individual", _ink(scene), "circle"), Key("best so far", palette.GOLD, "star")]
+    scene.legend[:0] = [*keys[:MOST_KEYS], Key("best so far", palette.GOLD, "star")]
+    scene.spots.append(
+        Spots(
+            places, lambda k: [f"Number {shown[k] + 1}", f"f{vector(points[shown[k]])} = {show(values[shown[k]])}"], 6
+        )
+    )
+    if stride > 1:
+        scene.caption += f" One individual in {stride} is drawn."
 
 
 def draw_optima(landscape: Landscape, scene: Scene) -> None:
-    scene.layers["optima"] = Points(landscape.places(landscape.objective.optima), palette.GREEN, "plus", radius=7)
-    scene.legend.append(Key("optimum", palette.GREEN, "plus"))
+    optima = landscape.places(landscape.objective.optima)
+    scene.layers["optima"] = Points(optima, palette.RED, radius=10 if len(optima) <= 20 else 5, ring=True)
+    scene.legend.append(Key("optimum", palette.RED, "circle", ring=True))
+
+
+def draw_lineage(landscape: Landscape, scene: Scene) -> None:
+    """The children of the present generation, or of the last if none is bred yet, each tied to its parents."""
+    brood = landscape.learner.brood(landscape.moment.state)
+    children = landscape.places(brood.children[-MOST_LINES:])
+    parents = landscape.places(brood.parents[-MOST_LINES:].reshape(-1, landscape.objective.dimensions))
+    scene.layers["lineage"] = Lines(
+        segments(parents, np.repeat(children, 2, axis=0)), "#3a4bc8", width=0.8, opacity=0.4
+    )
+    scene.layers["brood"] = Points(children, palette.ORANGE, "square", radius=2.6)
+    scene.legend.append(Key("parent to child", "#3a4bc8"))
 
 
 def draw_mating(landscape: Landscape, scene: Scene) -> None:
@@ -34,8 +65,51 @@ def draw_mating(landscape: Landscape, scene: Scene) -> None:
         return
     values = landscape.look.step.values
     parents, children = landscape.places(values["parent_points"]), landscape.places(values["children"])
-    ties = joined(np.array([parent, child]) for parent in parents for child in children)
-    scene.layers["lineage"] = Lines(ties, "accent", width=1.3)
-    scene.layers["parents"] = Points(parents, "accent", radius=8, ring=True)
+    ties = segments(np.repeat(parents, len(children), axis=0), np.tile(children, (2, 1)))
+    scene.layers["ties"] = Lines(ties, "#3a4bc8", width=1.5)
+    scene.layers["parents"] = Points(parents, "#3a4bc8", radius=8, ring=True)
     scene.layers["children"] = Points(children, palette.ORANGE, "square", radius=5)
     scene.legend += [Key("parent", "accent", "circle", ring=True), Key("child", palette.ORANGE, "square")]
+
+
+def draw_population_trail(landscape: Landscape, scene: Scene) -> None:
+    """Earlier populations, fading, and the way that the best point came."""
+    learner, past = landscape.learner, landscape.look.past
+    by_generation = {
+        moment.clock.rounds: moment for moment in past if moment.clock.rounds < landscape.moment.clock.rounds
+    }
+    for age, moment in enumerate(list(by_generation.values())[: -TRAIL_LENGTH - 1 : -1]):
+        points = learner.get_population(moment.state)[0][: MOST_POINTS // TRAIL_LENGTH]
+        scene.layers[f"trail {age}"] = Points(landscape.places(points), f"#545d73{150 - 25 * age:02x}", radius=1.9)
+    bests = np.array([learner.get_best(moment.state).point for moment in (*past, landscape.moment)])
+    scene.layers["best's way"] = Lines(landscape.places(bests), palette.GOLD, width=1.8)
+    scene.legend += [Key("earlier", "#545d7380", "circle"), Key("way of the best", palette.GOLD)]
+
+
+def draw_radii(landscape: Landscape, scene: Scene) -> None:
+    assert isinstance(landscape.learner, HasNiches)
+    points = landscape.learner.get_population(landscape.moment.state)[0][:MOST_LINES]
+    reach = landscape.learner.niche_radius() * np.array([axis.high - axis.low for axis in landscape.bounds])
+    angles = np.r_[np.linspace(0, 2 * np.pi, 25), np.nan]
+    outline = reach * np.column_stack([np.cos(angles), np.sin(angles) * (not landscape.is_curve)])
+    circles = (landscape.places(points)[:, None] + outline).reshape(-1, 2)
+    scene.layers["radii"] = Lines(circles, _ink(scene), width=0.7, opacity=0.22)
+    scene.legend.append(Key("sharing radius", "#9aa1b2"))
+
+
+def draw_migrants(landscape: Landscape, scene: Scene) -> None:
+    """Just after a migration: an arrow from the middle of each deme to the newcomers that it received."""
+    assert isinstance(landscape.learner, Migrates)
+    generation, pairs = landscape.learner.migrations(landscape.moment.state)
+    scene.legend.append(Key("to its migrant", _ink(scene)))
+    if not len(pairs) or landscape.moment.clock.rounds - generation >= MIGRATION_SHOWN:
+        return
+    points, demes = landscape.learner.get_population(landscape.moment.state)[0], landscape.learner.deme_rows()
+    homes = np.array([np.median(points[first:end], axis=0) for first, end in demes])
+    arrivals = pairs[:MOST_LINES, 1]
+    hosts, migrants = (
+        homes[np.searchsorted([end for _, end in demes], arrivals, side="right")],
+        landscape.places(points[arrivals]),
+    )
+    scene.layers["migrations"] = Lines(segments(landscape.places(hosts), migrants), _ink(scene), width=1.6, arrows=True)
+    scene.layers["migrants"] = Points(migrants, _ink(scene), radius=9, ring=True)

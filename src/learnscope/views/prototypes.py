@@ -71,7 +71,8 @@ def _drag_center(plane: Plane, places: Floats, unit: int, to: Floats) -> Action:
 
 def _tell_unit(plane: Plane, unit: int) -> list[str]:
     units = plane.prototypes
-    lines = [f"Unit {unit + 1} at {vector(plane.problem.input_scaler.unscaled(units.points[unit]))}"]
+    point = plane.problem.input_scaler.unscaled(units.points[unit])
+    lines = [f"Unit {unit + 1} at {vector(np.where(np.abs(point) < 1e-12 * np.abs(point).max(), 0, point))}"]
     if units.labels is not None:
         lines += [f"Class: {(plane.problem.train.classes or ())[units.labels[unit]]}"]
     if units.widths is not None:
@@ -90,11 +91,12 @@ def draw_wins(plane: Plane, scene: Scene) -> None:
 
 def draw_lattice(plane: Plane, scene: Scene) -> None:
     assert plane.prototypes.lattice is not None
+    color = "accent" if answers(plane.moment) else "ink"  # apart from the boundary
     threads, points = plane.prototypes.lattice.threads[: 3 * MOST_UNITS], plane.unit_places(plane.prototypes.points)
     scene.layers["lattice"] = Lines(
-        segments(points[threads[:, 0]], points[threads[:, 1]]), width=1.6 if len(points) < 200 else 0.8
+        segments(points[threads[:, 0]], points[threads[:, 1]]), color, width=1.6 if len(points) < 200 else 0.8
     )
-    scene.legend.append(Key("lattice"))
+    scene.legend.append(Key("lattice", color))
 
 
 def draw_shifts(plane: Plane, scene: Scene) -> None:
@@ -103,8 +105,8 @@ def draw_shifts(plane: Plane, scene: Scene) -> None:
             plane.unit_places(points[:MOST_UNITS]) for points in (plane.prototypes.before, plane.prototypes.points)
         )
         scene.layers["before"] = Points(before, "muted", radius=3.5, ring=True)
-        scene.layers["shifts"] = Lines(segments(before, now), width=1.5, arrows=True)
-        scene.legend += [Key("when labelled", "muted", "circle", ring=True), Key("shift")]
+        scene.layers["shifts"] = Lines(segments(before, now), palette.RED, width=1.6, arrows=True)
+        scene.legend += [Key("when labelled", "muted", "circle", ring=True), Key("shift", palette.RED)]
 
 
 def draw_widths(plane: Plane, scene: Scene) -> None:

@@ -117,13 +117,11 @@ def draw_correctness(plane: Plane, scene: Scene) -> None:
         wrong, word = response.labels != data.labels, "wrong"
     else:
         allowed = TOLERANCE * np.ptp(plane.problem.train.values, axis=0)
-        wrong, word = (np.abs(response.outputs - data.values) > allowed).any(axis=1), f"off by {TOLERANCE:.0%}+"
+        wrong, word = (np.abs(response.outputs - data.values) > allowed).any(axis=1), "far off"
     points = shown_places(plane.problem, plane.axes)[wrong]
     scene.layers["wrong"] = Points(points, palette.RED, radius=radius + 4.5, ring=True)
-    scene.legend += [
-        Key(f"{word}: {wrong.sum():,}", palette.RED, "circle", ring=True),
-        Key(f"right: {(~wrong).sum():,}", "muted", "circle"),
-    ]
+    scene.legend.append(Key(f"{word}: {wrong.sum():,} of {len(wrong):,}", palette.RED, "circle", ring=True))
+    scene.caption += "" if data.classes else f" Far off is more than {TOLERANCE:.0%} of the target's range."
 
 
 def draw_discrete(plane: Plane, scene: Scene) -> None:

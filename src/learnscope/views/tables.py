@@ -3,6 +3,7 @@
 import numpy as np
 
 from learnscope.core.capabilities import (
+    Competes,
     HasLayers,
     HasPhases,
     HasPopulation,
@@ -11,19 +12,19 @@ from learnscope.core.capabilities import (
     Predicts,
     WeightTitle,
 )
-from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
-from learnscope.core.numbers import show, subscript, typeset
+from learnscope.core.numbers import show, subscript
 from learnscope.core.scene import Block
 from learnscope.views.look import Look
+from learnscope.views.plane import answers
+from learnscope.views.population_tables import population_statistics
 
 MOST_ROWS = 40
 MOST_COLUMNS = 12
-NEAR = 0.02  # of the bounds' range: an individual this close holds an optimum
 
 READOUTS = (  # the first of each that applies
     ("train_error", "quantization_error", "best_ever"),
-    ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse", "topographic_error", "dead_units"),
+    ("test_accuracy", "train_accuracy", "test_rmse", "train_rmse", "topographic_error", "dead_units", "evaluations"),
 )
 _METRIC_TITLES = {
     "train_error": "Training error",
@@ -37,13 +38,16 @@ def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
     value = moment.metrics[name]
     # Rounded down, so that 100 % means that every sample is right.
     text = f"{np.floor(1000 * value + 1e-9) / 10:g} %" if name.endswith("accuracy") else show(value, digits)
+    text = f"{value:,}" if isinstance(value, int) and value < 10**9 else text
     return _METRIC_TITLES.get(name, name.replace("_", " ").capitalize()), text
 
 
 def readouts(moment: Moment, look: Look) -> list[Block]:
     figures = [(moment.learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
+    placing = isinstance(moment.learner, Competes) and not answers(moment)  # its units have no classes yet
+    known = [name for name in moment.metrics if not (placing and name.startswith(("train", "test")))]
     for candidates in READOUTS:
-        figures += [_metric(moment, name, 3) for name in candidates if name in moment.metrics][:1]
+        figures += [_metric(moment, name, 3) for name in candidates if name in known][:1]
     short = {"Training error": "Error", "Training accuracy": "Accuracy", "Training RMSE": "RMSE"}
     short |= {"Quantization error": "Quantization", "Topographic error": "Topographic"}
     return [Block("figure", short.get(title, title), ((text,),)) for title, text in figures]
@@ -60,11 +64,12 @@ def statistics(moment: Moment, look: Look) -> list[Block]:
         rows += [("Scaling", moment.problem.options.scaling if moment.problem.scaled else "none")]
     if isinstance(learner, HasPopulation):
         rows += [(name.capitalize(), f"{count:,}") for name, count in learner.get_counts(state).items()]
-        rows += [("Best point", vector(learner.get_best(state).point))]
     if look.speed:
         rounds = look.speed / learner.round_length(moment.problem)
         speed, unit = (rounds, learner.round_name) if rounds >= 1 else (look.speed, learner.step_name)
         rows += [("Speed", f"{speed:,.0f} {unit}s a second")]
+    if isinstance(learner, HasPopulation):
+        return [*population_statistics(moment), Block("table", "Counts", tuple(rows))]
     results = tuple(_metric(moment, name) for name in moment.metrics)
     return [Block("table", "Results", results), Block("table", "The run", tuple(rows)), *_confusion(moment)]
 
@@ -74,8 +79,8 @@ def _confusion(moment: Moment) -> list[Block]:
         return []
     role, data = ("test", moment.problem.test) if len(moment.problem.test) else ("training", moment.problem.train)
     count, names = len(data.classes), [str(name) for name in data.classes]
-    answers = moment.learner.respond(moment.state, moment.problem, data.inputs).labels
-    counts = np.bincount(data.labels * count + answers, minlength=count * count).reshape(count, count)
+    given = moment.learner.respond(moment.state, moment.problem, data.inputs).labels
+    counts = np.bincount(data.labels * count + given, minlength=count * count).reshape(count, count)
     rows = [("true ↓  answer →", *names), *((name, *map(str, row)) for name, row in zip(names, counts, strict=True))]
     return [Block("grid", f"Confusion matrix, {role} data", tuple(rows))]
 
@@ -112,35 +117,18 @@ def label_counts(moment: Moment, look: Look) -> list[Block]:
     units, classes = moment.learner.prototypes(moment.state, moment.problem), moment.problem.train.classes
     if units.counts is None or units.labels is None:
         return []
-    head = ("Unit", *map(str, classes[:MOST_COLUMNS]), "so its class")
+    head = ("Unit", *map(str, classes[:MOST_COLUMNS]), "class given")
     rows = [
         (str(unit), *map(str, counts[:MOST_COLUMNS]), str(classes[label]))
-        for unit, (counts, label) in enumerate(zip(units.counts[:MOST_ROWS], units.labels, strict=False), 1)
+        for unit, (counts, label) in enumerate(zip(units.counts[: MOST_ROWS // 3], units.labels, strict=False), 1)
     ]
-    return [Block("grid", "Samples won, by class", (head, *rows))]
-
-
-def population_table(moment: Moment, look: Look) -> list[Block]:
-    assert isinstance(moment.learner, HasPopulation)
-    points, values = moment.learner.get_population(moment.state)
-    ranks = np.where(np.isfinite(values), -values if moment.problem.maximize else values, np.inf)
-    order = np.argsort(ranks, kind="stable")[:MOST_ROWS]
-    head = ("No.", *map(typeset, moment.problem.formula.variables[:MOST_COLUMNS]), "value")
-    rows = ((str(k + 1), *map(show, points[k, :MOST_COLUMNS]), show(values[k])) for k in order)
-    title = "Best first" if len(order) == len(values) else f"The best {len(order)} of {len(values):,}"
-    return [Block("grid", title, (head, *rows))]
-
-
-def optima_held(moment: Moment, look: Look) -> list[Block]:
-    assert isinstance(moment.learner, HasPopulation)
-    objective, points = moment.problem, moment.learner.get_population(moment.state)[0]
-    offsets = (np.abs(points - optimum) / (objective.high - objective.low) for optimum in objective.optima)
-    counts = [int((offset.max(axis=1) <= NEAR).sum()) for offset in offsets]
-    rows = tuple(
-        (vector(optimum.round(2)), f"{count / len(points):.3f}", f"{count:,}")
-        for optimum, count in zip(objective.optima, counts, strict=True)
-    )
-    return [Block("bars", f"Optima held · {np.count_nonzero(counts)} of {len(counts)}", rows)] if rows else []
+    return [
+        Block(
+            "grid",
+            "Samples won, by class" + (f", for {len(rows)} units" if len(rows) < len(units.counts) else ""),
+            (head, *rows),
+        )
+    ]
 
 
 def last_step(moment: Moment, look: Look) -> list[Block]:

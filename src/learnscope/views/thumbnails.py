@@ -7,7 +7,7 @@ from learnscope.data.generators import dataset
 from learnscope.evolution.objectives import objective
 from learnscope.views import palette
 from learnscope.views.geometry import padded_axis
-from learnscope.views.landscape import relief, variable_axis
+from learnscope.views.landscape import objective_relief, variable_axis
 
 
 @cache
@@ -26,13 +26,13 @@ def data_thumbnail(name: str) -> Scene:
 def objective_thumbnail(name: str) -> Scene:
     chosen = objective(name)
     scene = Scene("drawing", variable_axis(chosen, 0), variable_axis(chosen, 1))
-    scene.layers["map"] = relief(chosen, (0, 1), 64, (0.0, 0.0)).shading
+    scene.layers["map"] = objective_relief(chosen, scene.x, scene.y, (0, 1), 64, (0.0, 0.0)).shading
     return scene
 
 
 FEATURED_DATA = ("moons", "ring", "xor-clouds", "spirals")
 FEATURED_SHAPES = ("square", "triangle", "band", "uneven")
-FEATURED_OBJECTIVES = ("himmelblau", "rastrigin", "ripples", "schwefel")
+FEATURED_OBJECTIVES = ("himmelblau", "sine", "ripples", "rastrigin")
 THUMBNAILS = {
     **{name: partial(data_thumbnail, name) for name in FEATURED_DATA + FEATURED_SHAPES},
     **{name: partial(objective_thumbnail, name) for name in FEATURED_OBJECTIVES},

@@ -24,7 +24,7 @@ def draw_trail(plane: Plane, scene: Scene) -> None:
             scene.layers[f"trail {age}"] = Lines(curve, width=1, opacity=0.5 * 0.78**age)
     elif isinstance(plane.moment.learner, HasPrototypes):
         _draw_paths(plane, scene)
-    scene.legend.append(Key("earlier", "#9aa1b2"))
+    scene.legend.append(Key("earlier", "#9aa1b2" if answers(plane.moment) else "accent"))
 
 
 def _milestones(past: list[Moment]) -> list[Moment]:
@@ -52,4 +52,4 @@ def _draw_paths(plane: Plane, scene: Scene) -> None:
     stations = [plane.unit_places(points) for points in (*map(_points_at, plane.look.past[-length:]), now)]
     for age, end in enumerate(range(len(stations), 1, -6)):
         paths = np.stack([*stations[max(end - 7, 0) : end], np.full_like(stations[0], np.nan)], axis=1)
-        scene.layers[f"trail {age}"] = Lines(paths.reshape(-1, 2), width=1.2, opacity=0.55 * 0.6**age)
+        scene.layers[f"trail {age}"] = Lines(paths.reshape(-1, 2), "accent", width=1.2, opacity=0.7 * 0.6**age)

@@ -1,0 +1,51 @@
+"""Compiles every rule into the disk cache before it is needed.
+
+That takes half a minute, once. It is done in a process of its own, since compiling holds the GIL and
+would make the lab stutter.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from learnscope.app.setups import first_setups
+from learnscope.core.jit import CACHE_FOLDER
+from learnscope.lab.learners import LEARNERS, NETWORKS
+from learnscope.views.look import Look
+from learnscope.views.panels import PANELS
+from learnscope.views.pictures import VIEWS
+
+DONE = Path(CACHE_FOLDER) / "complete"
+
+
+@contextmanager
+def compiling_ahead() -> Iterator[None]:
+    if DONE.exists():
+        yield
+        return
+    with subprocess.Popen([sys.executable, "-m", __name__], stderr=subprocess.DEVNULL) as compiler:
+        try:
+            yield
+        finally:
+            compiler.kill()
+
+
+def compile_all() -> None:
+    """The opening screen's rule comes last, as the lab is compiling that itself."""
+    networks, evolution = first_setups().values()
+    for model in sorted(LEARNERS, key=lambda name: (name == networks.model, name != evolution.model)):
+        moment = replace(networks if model in NETWORKS else evolution, model=model).start().advance(steps=1).moment()
+        for panel in PANELS.values():
+            if panel.applies(moment):
+                panel.show(moment, Look(frozenset(VIEWS) - {"surface"}))
+
+
+if __name__ == "__main__":
+    with suppress(AttributeError):  # Windows has no `nice`
+        os.nice(10)
+    compile_all()
+    DONE.touch()

@@ -1,0 +1,56 @@
+"""Deterministic crowding (Mahfoud, 1992): a child duels with the parent that it resembles."""
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from learnscope.core.arrays import Ints
+from learnscope.core.learner import State
+from learnscope.core.numbers import show
+from learnscope.evolution import generations
+from learnscope.evolution.algorithm import GeneticAlgorithm
+from learnscope.evolution.colony import admit, distance, size_of
+
+
+class Duels(NamedTuple):
+    rivals: Ints  # the parents that the last two children met
+
+
+@generations.after_matings.register
+def replace(scheme: Duels, world: generations.World, first: int, end: int, rng: Generator) -> None:
+    """Children and parents are matched in the way with the smaller total distance."""
+    colony, rows, space = world.colony, world.colony.rows, world.space
+    for mating in colony.matings[first:end]:
+        a, b = mating.place, mating.place + 1
+        p, q = colony.parents[a - size_of(colony), 0], colony.parents[a - size_of(colony), 1]
+        straight = distance(rows[a], rows[p], space) + distance(rows[b], rows[q], space)
+        crosswise = distance(rows[a], rows[q], space) + distance(rows[b], rows[p], space)
+        scheme.rivals[0], scheme.rivals[1] = (p, q) if straight <= crosswise else (q, p)
+        for k in range(2):
+            if colony.merits[a + k] > colony.merits[scheme.rivals[k]]:
+                admit(colony, a + k, scheme.rivals[k])
+
+
+class Crowding(GeneticAlgorithm):
+    """Everyone is paired at random, and a child replaces its nearer parent if it is better."""
+
+    name: ClassVar[str] = "crowding"
+    title: ClassVar[str] = "Crowding"
+
+    def _broods(self) -> list[tuple[int, int, int]]:
+        return [(0, self.population, self.population // 2 * 2)]  # of an odd number, one sits out
+
+    def _own_state(self) -> State:
+        return {"rivals": np.zeros(2, np.int64)}
+
+    def _scheme(self, state: State) -> Duels:
+        return Duels(state["rivals"])
+
+    def tell_replacement(self, before: State, after: State, born: slice) -> str:
+        duels = []
+        for k, (child, rival) in enumerate(zip(range(born.start, born.stop), after["rivals"], strict=True), 1):
+            outcome = "takes its place" if after["fates"][child - self.population] >= 0 else "is dropped"
+            values = f"{show(after['values'][child])} against {show(before['values'][rival])}"
+            duels.append(f"Child {k} meets number {rival + 1}: {values}, so it {outcome}.")
+        return " ".join(duels)

@@ -1,0 +1,70 @@
+"""The incremental scheme: each mating's children go straight into the population."""
+
+from typing import ClassVar, Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.random import Generator
+
+from learnscope.core.arrays import Ints
+from learnscope.core.capabilities import Brood
+from learnscope.core.chance import below
+from learnscope.core.learner import State
+from learnscope.core.settings import setting
+from learnscope.evolution import generations
+from learnscope.evolution.algorithm import Selecting
+from learnscope.evolution.breeding import STALE
+from learnscope.evolution.colony import admit, size_of
+from learnscope.evolution.ranking import WORST, find
+
+Replaces = Literal["worst", "parent", "random"]
+THE_WORST, A_PARENT, ANYONE = range(3)
+
+
+class OneByOne(NamedTuple):
+    replaces: int
+    numbers: Ints  # of the population's rows
+    places: Ints  # room for two of them
+
+
+@generations.after_matings.register
+def replace(scheme: OneByOne, world: generations.World, first: int, end: int, rng: Generator) -> None:
+    colony, mating, size = world.colony, world.colony.matings[first], size_of(world.colony)
+    places = scheme.places[: mating.children]
+    if scheme.replaces == THE_WORST and size > len(places):
+        find(WORST, colony.merits, scheme.numbers, places, rng.random())
+    for k in range(len(places)):
+        if scheme.replaces == A_PARENT:
+            places[k] = colony.parents[mating.place - size, k]
+        elif scheme.replaces == ANYONE:
+            places[k] = below(size, rng) if k == 0 else (places[0] + 1 + below(size - 1, rng)) % size
+        elif size == len(places):  # of just two, the better is spared each time
+            places[k] = colony.merits[1] < colony.merits[0]
+        admit(colony, mating.place + k, places[k])
+    colony.tally[0].prepared_for = STALE
+
+
+class Incremental(Selecting):
+    """After each mating its children go straight in. N children count as a generation."""
+
+    name: ClassVar[str] = "incremental"
+    title: ClassVar[str] = "Incremental"
+    matings_at_once: ClassVar[int] = 1
+
+    children: int = setting(2, "Children", "Of each mating.", ge=1, le=2, stops=(1, 2))
+    replaces: Replaces = setting("worst", "Replaces", "Whose place a child takes.", live=True, group="Algorithm")
+
+    def _litter(self) -> int:
+        return self.children
+
+    def _scheme(self, state: State) -> OneByOne:
+        return OneByOne(get_args(Replaces).index(self.replaces), np.arange(self.population), np.empty(2, np.int64))
+
+    def brood(self, state: State) -> Brood:
+        """Parents may be younger than the generation, so the ancestors do not tell where they were."""
+        children, parents = super().brood(state)
+        return Brood(children[:0], parents[:0])
+
+    def tell_replacement(self, before: State, after: State, born: slice) -> str:
+        whom = {"worst": "one of the worst", "parent": "a parent", "random": "drawn at random"}[self.replaces]
+        fates = after["fates"][born.start - self.population : born.stop - self.population]
+        return " ".join(f"Child {k} replaces number {fate + 1}, {whom}." for k, fate in enumerate(fates, 1))

@@ -1,0 +1,78 @@
+"""The text beside a population's pictures: its members, its statistics, and the optima that it holds."""
+
+import numpy as np
+
+from learnscope.core.capabilities import HasPopulation
+from learnscope.core.explanation import vector
+from learnscope.core.learner import Moment
+from learnscope.core.numbers import bit_string, show, typeset
+from learnscope.core.scene import Block
+from learnscope.views.look import Look
+
+MOST_ROWS = 100
+MOST_COLUMNS = 8
+MOST_BARS = 8
+NOW_AND_THEN = ("best", "mean", "worst", "deviation", "diversity")
+OVER_THE_RUN = {
+    "best_ever": "Best ever",
+    "worst_ever": "Worst ever",
+    "online": "Online: the means' average",
+    "offline": "Offline: the bests' average",
+}
+
+
+def population_table(moment: Moment, look: Look) -> list[Block]:
+    """A small population stands in its own order, as on paper. Of a large one, the best come first."""
+    assert isinstance(moment.learner, HasPopulation)
+    members = moment.learner.members(moment.state, moment.problem)
+    values, count = members.values, len(members.values)
+    ranks = np.where(np.isfinite(values), -values if moment.problem.maximize else values, np.inf)
+    order = np.arange(count) if count <= 20 else np.argsort(ranks, kind="stable")[: MOST_ROWS if look.still else 30]
+    columns = {"No.": [str(k + 1) for k in order]}
+    if members.demes[-1]:
+        columns["deme"] = [str(deme + 1) for deme in members.demes[order]]
+    for name, column in zip(moment.problem.variables[:MOST_COLUMNS], members.points[order].T, strict=False):
+        columns[typeset(name)] = list(map(show, column))
+    for name, column in {"value": values, "fitness": members.fitness, "chance": members.chances}.items():
+        columns[name] = [show(number, 4 if name == "value" else 3) for number in column[order]]
+    if members.bits is not None:
+        bits = {"bits": [bit_string(members.bits[k]) for k in order]}
+        columns = {"No.": []} | bits | columns if members.bits[0].size <= 12 else columns | bits
+    title = (
+        "The population"
+        if count <= 20
+        else "Best first"
+        if len(order) == count
+        else f"The best {len(order)} of {count:,}"
+    )
+    return [Block("grid", title, (tuple(columns), *zip(*columns.values(), strict=True)))]
+
+
+def population_statistics(moment: Moment) -> list[Block]:
+    assert isinstance(moment.learner, HasPopulation)
+    now, start = moment.metrics, dict(zip(moment.learner.metric_names, moment.curve[0, 1:], strict=True))
+    both = [(name.capitalize(), show(now.get(name, np.nan)), show(start[name])) for name in NOW_AND_THEN]
+    overall = [(title, show(now.get(name, np.nan))) for name, title in OVER_THE_RUN.items()]
+    overall += [("Best point", vector(moment.learner.get_best(moment.state).point))]
+    if counts := _holders(moment):
+        overall += [("Optima held", f"{np.count_nonzero(counts)} of {len(counts)}")]
+    return [
+        Block("grid", "The population", (("", "now", "at the start"), *both)),
+        Block("table", "Over the run", tuple(overall)),
+    ]
+
+
+def optima_held(moment: Moment, look: Look) -> list[Block]:
+    assert isinstance(moment.learner, HasPopulation)
+    counts, size = _holders(moment), len(moment.learner.get_population(moment.state)[1])
+    shown = range(len(counts)) if len(counts) <= MOST_BARS else np.argsort(counts, kind="stable")[::-1][:MOST_BARS]
+    rows = tuple(
+        (vector(moment.problem.optima[k].round(2)), f"{counts[k] / size:.3f}", f"{counts[k]:,}") for k in shown
+    )
+    return [Block("bars", f"Optima held · {np.count_nonzero(counts)} of {len(counts)}", rows)] if rows else []
+
+
+def _holders(moment: Moment) -> list[int]:
+    assert isinstance(moment.learner, HasPopulation)
+    counts: list[int] = moment.problem.holders(moment.learner.get_population(moment.state)[0])
+    return counts

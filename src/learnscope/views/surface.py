@@ -1,0 +1,96 @@
+"""Surface: the landscape in three dimensions, as flat polygons painted from the back. Dragging turns it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from learnscope.core.arrays import Floats
+from learnscope.core.numbers import show
+from learnscope.core.scene import Action, Axis, Facets, Labels, Lines, Scene
+from learnscope.views import palette
+from learnscope.views.geometry import cell_centers
+from learnscope.views.landscape import Landscape, Relief
+
+SIDE = 44
+HEIGHT = 0.55  # of the surface, where its ground is 1 by 1
+REACH = 0.74  # from the middle of the picture to its edges
+
+
+class Surface(Landscape):
+    """Its places are those on the screen, so the population's views draw on it as they do on the map."""
+
+    @property
+    def caption(self) -> str:
+        return f"{super().caption} Drag to turn it."
+
+    def places(self, points: Floats) -> Floats:
+        ground = np.column_stack(
+            [(points[:, axis] - b.low) / (b.high - b.low) for axis, b in zip(self.axes, self.bounds, strict=True)]
+        )
+        return self.projected(np.column_stack([ground, self._height_over(ground)]))[:, :2]
+
+    def projected(self, points: Floats) -> Floats:
+        """Points of the unit cube, as across, up and towards the viewer."""
+        (sin_turn, sin_tilt), (cos_turn, cos_tilt) = np.sin(self.look.turn), np.cos(self.look.turn)
+        x, y, z = ((points - 0.5) * (1, 1, HEIGHT)).T
+        across, away = x * cos_turn - y * sin_turn, x * sin_turn + y * cos_turn
+        return np.stack([across, away * sin_tilt + z * cos_tilt, z * sin_tilt - away * cos_tilt]).T
+
+    @cached_property
+    def map(self) -> Relief:
+        return self.relief(SIDE)
+
+    @cached_property
+    def levels(self) -> Floats:
+        """From 0 to 1, the top row first."""
+        shares = np.nan_to_num(self.map.shares, nan=1.0, posinf=1.0, neginf=1.0)
+        return 1 - shares if self.objective.maximize or self.shows_fitness else shares
+
+    def _height_over(self, ground: Floats) -> Floats:
+        """That of the drawn surface, so that individuals sit on it."""
+        from scipy.ndimage import map_coordinates
+
+        cells = np.array([1 - ground[:, 1], ground[:, 0]]) * len(self.levels) - 0.5
+        return np.asarray(map_coordinates(self.levels, cells, order=1, mode="nearest"))
+
+
+def surface_scene(surface: Surface) -> Scene:
+    turn, tilt = surface.look.turn
+
+    def turned(shift: Floats) -> Action:
+        return Action("turn", (turn + 4 * shift[0], float(np.clip(tilt - 2 * shift[1], 0.1, np.pi / 2))))
+
+    scene = Scene("lattice", Axis(-REACH, REACH), Axis(-REACH, REACH), caption=surface.caption, swipe=turned)
+    ground = surface.projected(np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 0)], np.float64))
+    scene.layers["ground"] = Lines(ground[:, :2], "muted", width=1)
+
+    side = len(surface.levels)
+    columns, rows = cell_centers(Axis(0, 1), Axis(0, 1), side)
+    nodes = surface.projected(
+        np.column_stack([np.tile(columns, side), np.repeat(rows, side), surface.levels.ravel()])
+    ).reshape(side, side, 3)
+    quads = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2).reshape(-1, 4, 3)
+    shares = surface.map.shares
+    colors = palette.landscape_shades(
+        (shares[:-1, :-1] + shares[:-1, 1:] + shares[1:, 1:] + shares[1:, :-1]).ravel() / 4
+    )
+    normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
+    lit = np.abs(normals @ (-0.35, 0.6, 0.72)) / np.linalg.norm(normals, axis=1)
+    colors[:, :3] = colors[:, :3] * (0.72 + 0.28 * lit[:, None])
+    order = np.argsort(quads[:, :, 2].sum(axis=1))
+    scene.layers["map"], scene.color_bar = Facets(quads[order, :, :2], colors[order]), surface.map.bar
+    scene.layers["axes"] = _axis_labels(surface)
+    return scene
+
+
+def _axis_labels(surface: Surface) -> Labels:
+    """Each variable's name and bounds, along its edge that is nearer to the viewer."""
+    places, texts = [], []
+    for which, axis in enumerate(surface.bounds):
+        edges = [
+            np.array([(along, side, 0) for along in (0.06, 0.5, 0.94)])[:, [which, 1 - which, 2]]
+            for side in (-0.07, 1.07)
+        ]
+        places.append(max(map(surface.projected, edges), key=lambda edge: edge[1, 2])[:, :2])
+        texts += [show(axis.low, 3), axis.name, show(axis.high, 3)]
+    return Labels(np.vstack(places), tuple(texts), size=12, halo=True)
