@@ -33,7 +33,7 @@ def stage_column(desk: Desk, reroll: str) -> None:
 def _graph_buttons(desk: Desk) -> None:
     """Each names what the evolution graph shows, and goes on to the next."""
 
-    def add(field: str, options: tuple[str, ...], prefix: str) -> None:
+    def add(field: str, options: tuple[str, ...]) -> None:
         def following() -> str:
             return options[(options.index(getattr(desk.bench.look, field)) + 1) % len(options)]
 
@@ -42,11 +42,11 @@ def _graph_buttons(desk: Desk) -> None:
         )
         with element:
             caption = ui.label()
-        desk.follow(element, lambda: caption.set_text(f"{prefix}{getattr(desk.bench.look, field)} ⇄"))
+        desk.follow(element, lambda: caption.set_text(f"{getattr(desk.bench.look, field)} ⇄"))
 
     with box("switches"):
-        add("curve", EVOLUTION_CURVES, "")
-        add("curve_over", ("generation", "evaluation"), "by ")
+        add("curve", EVOLUTION_CURVES)
+        add("curve_over", ("generation", "evaluation"))
 
 
 def _play_button(desk: Desk) -> None:

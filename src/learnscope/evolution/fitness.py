@@ -43,9 +43,9 @@ def scale_of(merits: Floats, operators: Operators, direction: float) -> Scale:
         for own in merits:
             squares += (min(own - floor, GREATEST) - mean) ** 2 if own > -np.inf else 0.0
         return Scale(floor, 1.0, c * np.sqrt(squares / count) - mean, 1.0)
-    if operators.scaling == POWER:  # where the powers would leave the range of numbers, the best is made 1 first
+    if operators.scaling == POWER:  # where the powers would be unwieldy, the best is made 1 first
         spread = min(best - floor, GREATEST)
-        return Scale(floor, 1.0 if 1e-100 < spread**c < 1e100 else 1.0 / max(spread, 1e-300), 0.0, c)
+        return Scale(floor, 1.0 if 1e-12 < spread**c < 1e12 else 1.0 / max(spread, 1e-300), 0.0, c)
     return Scale(floor, 1.0, 0.0, 1.0)
 
 

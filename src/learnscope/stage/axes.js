@@ -33,7 +33,9 @@ function ticks(axis, count) {
   const [low, high] = [axis.low, axis.high].map((end) => (axis.log ? Math.log10(end) : end));
   const rough = Math.max((high - low) / Math.max(count, 1.5), axis.log || axis.whole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10, 20].find((multiple) => multiple * power >= rough * 0.999);
+  const step = axis.log
+    ? Math.ceil(rough)
+    : power * [1, 2, 5, 10, 20].find((multiple) => multiple * power >= rough * 0.999);
   const first = Math.ceil(low / step - 1e-9);
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => {
     const value = Number(((first + i) * step).toPrecision(14));

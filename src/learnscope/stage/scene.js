@@ -153,9 +153,11 @@ function paintLasting(pen, plot, run, framing) {
  * @param {{zoom: number, family: string, colors: Record<string, string>}} theme
  */
 export function paintScene(canvas, scene, size, theme) {
-  const [columns, rows] = size.map((length) => Math.round(length * devicePixelRatio));
+  const [columns, rows] = size.map((length) => Math.floor(length * devicePixelRatio));
   if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
-  const [width, height] = size.map((length) => length / theme.zoom);
+  // Whole device pixels, since a canvas that is stretched by a fraction of one is blurred.
+  Object.assign(canvas.style, { width: `${columns / devicePixelRatio}px`, height: `${rows / devicePixelRatio}px` });
+  const [width, height] = [columns, rows].map((length) => length / devicePixelRatio / theme.zoom);
   const context = canvas.getContext("2d", { alpha: false });
   const pen = {
     context,

@@ -74,7 +74,8 @@ def _chart(moment: Moment, values: Floats, from_zero: bool) -> Scene:
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     smallest = float(values[values > 0].min(initial=high))
-    if low >= 0 and high > (300 if from_zero else 50) * smallest and (low > 0 or not from_zero):
+    falls = from_zero or not moment.problem.maximize
+    if falls and low >= 0 and high > (300 if from_zero else 50) * smallest and (low > 0 or not from_zero):
         top = math.ceil(math.log10(high))
         bottom = max(math.floor(math.log10(smallest)), top - 300, -300)
         return Scene("chart", x, Axis(10.0**bottom, 10.0 ** min(top, 308), log=True))

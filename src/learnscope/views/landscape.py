@@ -85,7 +85,7 @@ class Landscape:
         if not self.shows_fitness:
             return objective_relief(self.objective, x, y, self.axes, side, others)
         fitness = self.heights(grid_points(x, y, side, self.axes, np.array(others)))
-        return shade(fitness.reshape(side, side), x, y, "fitness", maximize=True, may_warp=False)
+        return shade(fitness.reshape(side, side), x, y, "fitness", maximize=True)
 
     @cached_property
     def map(self) -> Relief:
@@ -136,7 +136,7 @@ def objective_relief(
     return shade(values, x, y, title, objective.maximize)
 
 
-def shade(values: Floats, x: Axis, y: Axis, title: str, maximize: bool, may_warp: bool = True) -> Relief:
+def shade(values: Floats, x: Axis, y: Axis, title: str, maximize: bool) -> Relief:
     finite = values[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
     with np.errstate(all="ignore"):
@@ -144,9 +144,11 @@ def shade(values: Floats, x: Axis, y: Axis, title: str, maximize: bool, may_warp
         shares = (high - values if maximize else values - low) / ((high - low) or 1.0)
         # Where steep walls would leave the valleys in one colour, the scale is logarithmic.
         known = shares[np.isfinite(shares)]
-        logarithmic = bool(may_warp and len(known) and 0 < np.median(known[:: len(known) // 5000 + 1]) < 0.2)
-        if logarithmic:
+        middle = np.median(known[:: len(known) // 5000 + 1]) if len(known) else 0.5
+        if logarithmic := bool(0 < middle < 0.2):
             shares = np.log1p(1000 * shares) / np.log1p(1000)
+        elif logarithmic := bool(middle > 0.99):  # or where needles stand on a plain
+            shares = 1 - np.log1p(1e6 * (1 - shares)) / np.log1p(1e6)
     # The raster's cells miss the very extreme, so digits that are small against the range mean nothing.
     ends = (show(0 if abs(end) < (high - low) / 1000 else end, 3) for end in (low, high))
     levels = np.linspace(0, 1, 13 if logarithmic else 7)[1:-1]

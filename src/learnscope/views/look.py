@@ -22,7 +22,7 @@ class Look:
     views: frozenset[str] = frozenset()  # the names of those that are switched on
     axes: tuple[int, int] | None = None  # the inputs or variables that span the plane, if the user chose them
     window: Box | None = None  # the part of the plane that is zoomed to
-    turn: tuple[float, float] = (0.5, 0.85)  # of a surface: around its upright, and how steeply it is seen
+    turn: tuple[float, float] = (0.35, 0.95)  # of a surface: around its upright, and how steeply it is seen
     curve: str = "values"  # what the evolution graph shows
     curve_over: str = "generation"
     hidden_layer: int = -1  # whose space is shown

@@ -11,7 +11,7 @@ from learnscope.views import palette
 from learnscope.views.geometry import cell_centers
 from learnscope.views.landscape import Landscape, Relief
 
-SIDE = 44
+SIDE = 56
 HEIGHT = 0.55  # of the surface, where its ground is 1 by 1
 REACH = 0.74  # from the middle of the picture to its edges
 
@@ -38,7 +38,9 @@ class Surface(Landscape):
 
     @cached_property
     def map(self) -> Relief:
-        return self.relief(SIDE)
+        return self.relief(
+            SIDE if self.look.still or (self.objective.dimensions == 2 and not self.shows_fitness) else SIDE // 2
+        )
 
     @cached_property
     def levels(self) -> Floats:
