@@ -6,8 +6,8 @@ from playwright.sync_api import sync_playwright
 from benchmarks.lab import WATCH
 
 CASES = [
-    ("Perceptron", "Moons"), ("Multilayer", "Moons"), ("Multilayer", "Three blobs"), ("Multilayer", "Sine"),
-    ("RBF", "Hills"), ("RBF", "Sine"), ("Kohonen", "Uniform square"), ("Map", "Three blobs"), ("LVQ", "Three blobs"),
+    ("Perceptron", "Moons"), ("Multilayer", "Moons"), ("Multilayer", "Blobs"), ("Multilayer", "Sine"),
+    ("RBF", "Hills"), ("RBF", "Sine"), ("Kohonen", "Uniform square"), ("Map", "Blobs"), ("LVQ", "Blobs"),
 ]  # fmt: skip
 
 

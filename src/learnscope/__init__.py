@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from learnscope.evolution.steady_state import SteadyState
     from learnscope.lab.neuroevolution import network_objective
     from learnscope.lab.run import Run
+    from learnscope.lab.storage import load
     from learnscope.networks.kohonen import Kohonen
     from learnscope.networks.lvq import LVQ
     from learnscope.networks.mlp import MLP
@@ -42,6 +43,7 @@ __all__ = [
     "SimpleGA",
     "SteadyState",
     "dataset",
+    "load",
     "network_objective",
     "objective",
     "polygon_network",
@@ -50,6 +52,7 @@ __all__ = [
 
 # Names load on first use, so that `learnscope --help` does not wait for Numba.
 _HOMES = {
+    "load": "lab.storage",
     "network_objective": "lab.neuroevolution",
     "Demes": "evolution.demes",
     "Crowding": "evolution.crowding",

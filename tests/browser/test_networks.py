@@ -133,7 +133,7 @@ def test_a_trained_network_keeps_its_weights_on_data_that_fit(lab):
     lab.sees("has kept its weights")
     lab.settle()
     assert lab.page.locator("[data-panel=weights]").inner_text() == weights
-    lab.more("Three blobs")
+    lab.more("Blobs")
     expect(lab.page.get_by_text("has kept its weights")).to_be_hidden()
 
 
@@ -157,7 +157,7 @@ def test_the_steps_of_a_drawn_network_go_with_its_weights(lab):
     lab.type("Noise", "0.2")
     lab.sees("has kept its weights")
     expect(lab.button("Erase")).to_be_visible()
-    lab.more("Three blobs")
+    lab.more("Blobs")
     lab.sees("Sigmoid")
     expect(lab.field("Steepness")).to_have_value("1")
 

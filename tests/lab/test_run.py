@@ -89,7 +89,7 @@ def test_history_stays_within_its_budget(monkeypatch):
     run = ls.Run(ls.MLP(hidden=(300, 300)), ls.dataset("xor"), seed=0)
     for _ in range(150):
         run.advance(steps=1)
-    kept = run._timeline.checkpoints
+    kept = run.timeline.checkpoints
     assert len(kept) > 5
     assert sum(array.nbytes for checkpoint in kept for array in checkpoint.state.values()) < limits.HISTORY_BYTES
 

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from learnscope.core.learner import Learner
 from learnscope.data.dataset import Dataset
-from learnscope.data.delimited import Table
 from learnscope.data.generators import Recipe, dataset
 from learnscope.data.reading import interpret
+from learnscope.data.table import Table
 from learnscope.evolution.objectives import Objective, objective
 from learnscope.lab.learners import LEARNERS
 from learnscope.lab.neuroevolution import USUAL_BOUNDS, USUAL_HIDDEN, network_objective

@@ -26,19 +26,19 @@ def named_data(name: str, generating: dict[str, Any], **reading: Any) -> Dataset
     reading = {flag: value for flag, value in reading.items() if value}
     if Path(name).is_file() or Path(name).suffix or Path(name).parent != Path():
         if generating:
-            raise InputError("--size, --noise and --data-seed apply to built-in data, not to a file.")
+            raise InputError("--size, --noise and their like apply to built-in data, not to a file.")
         return read_data(name, **reading)
     if name.lower() not in SOURCES:
         raise unknown("file or data set", name, SOURCES)
     if reading:
         raise InputError("--target, --ignore, --classes and --task apply to a file, not to built-in data.")
-    if generating and SOURCES[name.lower()].fixed:
-        raise InputError(f"{name} is a truth table, which takes no --size, --noise or --data-seed.")
+    if unused := [flag for flag in generating if flag not in SOURCES[name.lower()].takes]:
+        raise InputError(f"The data set {name} has no {unused[0]} to set.")
     return dataset(name, **generating)
 
 
 def describe(
-    file: Path,
+    file: str,
     /,
     *,
     target: Target = None,
@@ -47,7 +47,7 @@ def describe(
     task: Task = None,
     json: Json = False,
 ) -> None:
-    data = read_data(file, target=target, ignore=ignore or (), classes=classes, task=task)
+    data = named_data(file, {}, target=target, ignore=ignore, classes=classes, task=task)
     result = {
         "rows": len(data),
         "inputs": list(data.columns),

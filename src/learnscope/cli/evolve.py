@@ -5,9 +5,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from learnscope.cli.data import Target, named_data
-from learnscope.cli.flags import Json, Seed, learner_commands, many
-from learnscope.cli.progress import finish
-from learnscope.cli.report import note, print_result
+from learnscope.cli.flags import Json, Save, Seed, learner_commands, many
+from learnscope.cli.progress import conclude
+from learnscope.cli.report import note
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.evolution import objectives
@@ -36,6 +36,7 @@ def evolve(
     hidden: Annotated[list[str] | None, many("For the objective network: its hidden layers.")] = None,
     score: Annotated[str | None, Parameter(help="For the objective network: error or accuracy.")] = None,
     seed: Seed = None,
+    save: Save = None,
     json: Json = False,
 ) -> int:
     if maximize and minimize:
@@ -51,21 +52,7 @@ def evolve(
         samples, network = named_data(data, {}, target=target), MLP().changed(hidden=hidden or USUAL_HIDDEN)
         goal = network_objective(samples, network, score=score or "error", bounds=bounds or USUAL_BOUNDS)
         note([f"{samples.name}: {samples.summary}.", *samples.notes])
-    run = Run(learner, goal, seed=seed)
-    code = finish(run)
-    note(run.learner.remarks(run.moment().state, goal))
-    result = {
-        "status": run.status,
-        "seed": run.seed,
-        "generation": run.generation,
-        "evaluations": run.evaluations,
-        "best": {"point": run.best.point.tolist(), "value": run.best.value},
-        "population": run.population.tolist(),
-        "metrics": run.metrics,
-        **({"optima_held": run.optima_held} if len(goal.optima) else {}),
-    }
-    print_result(result, json, only_in_json=("population",))
-    return code
+    return conclude(Run(learner, goal, seed=seed), save, json)
 
 
 commands = learner_commands("scheme", SCHEMES, evolve)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import App, Group, Parameter
@@ -11,6 +12,7 @@ from learnscope.core.learner import Learner
 from learnscope.core.settings import Declaration, Settings
 
 Seed = Annotated[int | None, Parameter(help="Unless given, one is drawn and reported.")]
+Save = Annotated[Path | None, Parameter(help="Save the run to this file.")]
 Json = Annotated[bool, Parameter(negative=False, help="Print the result as one JSON value.")]
 
 

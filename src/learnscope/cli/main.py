@@ -12,6 +12,8 @@ from learnscope.core.errors import InputError, unknown
 COMMANDS = {
     "train": ("train:commands", "Train a neural network on a data set."),
     "evolve": ("evolve:commands", "Run a genetic algorithm on an objective."),
+    "resume": ("saved:resume", "Go on with a saved run."),
+    "predict": ("saved:predict", "Print a saved network's answers to a file, as CSV."),
     "data": ("data:describe", "Show what the reader understands of a data file."),
 }
 
@@ -28,7 +30,7 @@ for _name, (_target, _help) in COMMANDS.items():
 
 @app.default
 def open_lab(
-    file: Annotated[Path | None, Parameter(help="A data file to open.")] = None,
+    file: Annotated[Path | None, Parameter(help="A data file or a saved run to open.")] = None,
     /,
     *stray: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
     port: Annotated[int | None, Parameter(help="Unless given, 8765 or any free one.")] = None,

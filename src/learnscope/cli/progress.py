@@ -1,29 +1,63 @@
-"""Take a run to its end, with a progress bar if that takes long."""
+"""Take a run to its end, with a progress bar if that takes long; then save and report it."""
 
+import os
 import sys
+from pathlib import Path
 from time import perf_counter
+from typing import Any
 
-from learnscope.cli.report import note
+from learnscope.cli.report import note, print_result
+from learnscope.core.capabilities import HasPopulation
+from learnscope.core.errors import InputError
 from learnscope.lab.run import SLICE_SECONDS, Run
+from learnscope.views.linearity import linearity_notes
 
 QUIET_SECONDS = 0.5
 
 
-def finish(run: Run) -> int:
-    """Returns the exit code. After Ctrl-C the run stands where it was, ready to be reported."""
+def conclude(
+    run: Run, save: Path | None, as_json: bool, amounts: dict[str, int] | None = None, weights: bool = False
+) -> int:
+    """Returns the exit code. After Ctrl-C the run is saved and reported as it stands."""
+    if save is not None and (save.is_dir() or not os.access(save.parent, os.W_OK)):
+        raise InputError(f"Cannot write {str(save)!r}: it is a folder, or its folder is missing or closed.")
+    code = 0
     try:
-        began = perf_counter()
-        while run.status == "running" and perf_counter() - began < QUIET_SECONDS:
-            run.play(SLICE_SECONDS, run.steps_left)
-        if run.status == "running" and sys.stderr.isatty():
-            _advance_with_bar(run)
-        run.advance()
+        if amounts:
+            run.advance(**amounts)
+        else:
+            _advance(run)
     except KeyboardInterrupt:
         note(["Interrupted; this is the result so far."])
-        return 130
-    if run.divergence:
-        note([run.divergence])
-    return 1 if run.divergence else 0
+        code = 130
+    moment = run.moment()
+    note([*linearity_notes(moment), *run.learner.remarks(moment.state, run.problem), *filter(None, [run.divergence])])
+    print_result(
+        _result(run) | ({"weights": [part.tolist() for part in run.weights]} if weights else {}),
+        as_json,
+        ("population",),
+    )
+    if save is not None:
+        run.save(save)
+    return code or int(run.divergence is not None)
+
+
+def _result(run: Run) -> dict[str, Any]:
+    result: dict[str, Any] = {"status": run.status, "seed": run.seed, run.learner.round_name: run.epoch}
+    if isinstance(run.learner, HasPopulation):
+        best = {"point": run.best.point.tolist(), "value": run.best.value}
+        result |= {"evaluations": run.evaluations, "best": best, "population": run.population.tolist()}
+        result |= {"optima_held": run.optima_held} if len(run.problem.optima) else {}
+    return result | {"metrics": run.metrics}
+
+
+def _advance(run: Run) -> None:
+    began = perf_counter()
+    while run.status == "running" and perf_counter() - began < QUIET_SECONDS:
+        run.play(SLICE_SECONDS, run.steps_left)
+    if run.status == "running" and sys.stderr.isatty():
+        _advance_with_bar(run)
+    run.advance()
 
 
 def _advance_with_bar(run: Run) -> None:

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
-from learnscope.cli.flags import Json, Seed, learner_commands
-from learnscope.cli.progress import finish
-from learnscope.cli.report import note, print_result
+from learnscope.cli.flags import Json, Save, Seed, learner_commands
+from learnscope.cli.progress import conclude
+from learnscope.cli.report import note
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Learner
@@ -20,7 +20,6 @@ from learnscope.data.reading import read_test_data
 from learnscope.lab.learners import NETWORKS
 from learnscope.lab.run import Run
 from learnscope.networks.polygons import network_over, seen_corners
-from learnscope.views.linearity import linearity_notes
 
 CORNERS = 'A polygon, as "x,y x,y x,y". Repeatable.'
 
@@ -41,6 +40,7 @@ def train(
     hole: Annotated[list[str] | None, REPEATED, Parameter(help=f"Cut a hole into the regions. {CORNERS}")] = None,
     show_weights: Annotated[bool, Parameter(negative=False, help="Report the final weights too.")] = False,
     seed: Seed = None,
+    save: Save = None,
     json: Json = False,
 ) -> int:
     samples = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
@@ -59,12 +59,7 @@ def train(
     )
     note([f"{held_out.name}: {line}" for line in held_out.notes] if held_out else [])
     note(["The data are scaled; errors are in scaled units."] if run.problem.scaled else [])
-    code = finish(run)
-    moment = run.moment()
-    note([*linearity_notes(moment), *run.learner.remarks(moment.state, run.problem)])
-    result = {"status": run.status, "seed": run.seed, "epoch": run.epoch, "metrics": run.metrics}
-    print_result(result | ({"weights": [part.tolist() for part in run.weights]} if show_weights else {}), json)
-    return code
+    return conclude(run, save, json, weights=show_weights)
 
 
 def _typed_weights(text: str | None) -> Any:

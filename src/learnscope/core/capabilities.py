@@ -99,6 +99,8 @@ class Predicts(Protocol):
 class HasWeights(Protocol):
     def get_weights(self, state: State) -> list[Floats]: ...
 
+    def shapes(self, problem: Any) -> list[tuple[int, ...]]: ...
+
     def weight_titles(self, problem: Any) -> list[WeightTitle]: ...
 
     def check_weights(self, problem: Any, weights: object) -> list[Floats]:
@@ -111,6 +113,12 @@ class HasWeights(Protocol):
         """In the form that users get."""
 
     def put_weights(self, state: State, problem: Any, weights: list[Floats]) -> None: ...
+
+
+@runtime_checkable
+class TakesSamples(Protocol):
+    def take_samples(self, state: State, problem: Any) -> None:
+        """Bring the state in line with other samples of the same kind."""
 
 
 @runtime_checkable

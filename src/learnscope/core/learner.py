@@ -33,10 +33,25 @@ class Learner(Settings):
     step_name: ClassVar[str]
     round_name: ClassVar[str]
     metric_names: ClassVar[tuple[str, ...]]
+    layout_arrays: ClassVar[tuple[str, ...]] = (
+        "layers",
+        "matings",
+    )  # of the state: those that follow from the settings
 
     @abstractmethod
     def pose(self, subject: Any, seed: int, **options: Any) -> tuple[Self, Any]:
         """The learner with its open settings chosen to suit the subject, and the problem."""
+
+    def check_problem(self, problem: Any) -> None:
+        """Refuse one that would take this learner past a limit."""
+
+    @abstractmethod
+    def blank_state(self, problem: Any) -> State:
+        """The arrays in their shapes, to be filled by `start` or from a file."""
+
+    def is_sound(self, state: State, problem: Any) -> bool:
+        """Whether a state from a file is fit for the kernels: above all, whether its indices lie in range."""
+        return True
 
     @abstractmethod
     def start(self, problem: Any, rng: Generator) -> State:

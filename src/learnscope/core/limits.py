@@ -3,6 +3,7 @@
 from learnscope.core.errors import InputError
 
 FILE_BYTES = 100_000_000
+LINK_LENGTH, LINK_UNPACKED = 100_000, 4_000_000
 CELLS = 20_000_000
 CLASSES = 100
 MAGNITUDE = 1e100  # squares and sums of such numbers are still finite

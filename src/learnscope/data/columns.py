@@ -98,6 +98,13 @@ def _is_text(words: dict[str, int], cells: int, distinct: int) -> bool:
     return distinct <= MOST_WHOLE_CLASSES and min(words.values()) >= max(3, cells / 10)
 
 
+def label_column(name: str, cells: Sequence[str]) -> Column:
+    """Each cell is a label just as it stands, be it a digit, a capital or a question mark."""
+    categories = tuple(sorted(set(cells) - {""}))
+    codes = {label: float(code) for code, label in enumerate(categories)}
+    return Column(name, np.array([codes.get(cell, np.nan) for cell in cells]), categories)
+
+
 def columns_of(table: Any, role: str, default_names: Callable[[int], list[str]]) -> list[Column]:
     """The columns of an array, a list of rows, a data frame or a series."""
     try:

@@ -4,29 +4,23 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+
+import numpy as np
 
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.numbers import counted
-from learnscope.data.columns import is_missing
+from learnscope.data.columns import is_missing, is_number
 from learnscope.data.header import SAMPLE_LINES, Row, find_header, first_data_row, looks_numeric, mostly_numbers
+from learnscope.data.table import Cells, Table
 
 BLANKS = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", BLANKS: "blanks"}
 
+HEAD_LINES = 500
+
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//")  # #DIV/0! is a spreadsheet's cell
-
-
-@dataclass(frozen=True)
-class Table:
-    names: list[str]  # empty strings where there is no heading
-    columns: list[Sequence[str]]
-    lines: list[int]  # each row's line in the file
-    separator: str
-    named: bool
-    notes: list[str]
-    targets: Sequence[int] = ()  # the columns that the file itself declares
 
 
 def split_table(text: str) -> Table:
@@ -40,11 +34,30 @@ def split_table(text: str) -> Table:
     width = fits[separator][1]
     limits.check("The table", width * sum(map(bool, lines)), "cells", limits.CELLS + width * SAMPLE_LINES)
     try:
-        return _tabulate(lines, separator)
+        return _long_table(lines, separator) or _tabulate(lines, separator)
     except InputError:
         if separator != "\t" or fits[BLANKS] != fits[separator]:
             raise
         return _tabulate(lines, BLANKS)  # doubled tabs that the sample missed
+
+
+def _long_table(lines: list[str], separator: str) -> Table | None:
+    """A long file is understood from its head. NumPy then parses it ten times as fast, if the rest is as regular."""
+    if len(lines) < 2 * HEAD_LINES:
+        return None
+    try:
+        head = _tabulate(lines[:HEAD_LINES], separator)
+        body = lines[head.lines[0] - 1 :]
+        numbers = [head.lines[0] + k for k, line in enumerate(body) if line]
+        kinds = [(str(k), float if all(map(is_number, cells)) else object) for k, cells in enumerate(head.columns)]
+        rows = np.loadtxt(body, kinds, None, None if separator == BLANKS else separator, quotechar='"', ndmin=1)
+    except ValueError:
+        return None
+    columns: list[Cells] = [
+        rows[name] if kind is float else [cell.strip() for cell in rows[name]] for name, kind in kinds
+    ]
+    commented = kinds[0][1] is object and any(_COMMENT.match(cell) for cell in set(columns[0]))
+    return replace(head, columns=columns, lines=numbers) if len(rows) == len(numbers) and not commented else None
 
 
 def _has_content(line: str) -> bool:
@@ -92,13 +105,21 @@ def _usual_width(rows: Sequence[list[str]]) -> int:
 def _tabulate(lines: list[str], separator: str) -> Table:
     content = [line if _has_content(line) else "" for line in lines]
     rows = [row for row in _cells(content, separator) if row[1]]
-    width = _usual_width([cells for _, cells in rows])
+    width = _usual_width([cells for _, cells in rows]) if rows else 0
     comments = [
         number for number, line in enumerate(lines, 1) if not content[number - 1] and _COMMENT.match(line.lstrip())
     ]
     if comments and not mostly_numbers([cells[0] for _, cells in rows[-SAMPLE_LINES:]]):
         marked = {number: cells for number in comments if (cells := _marked_row(lines[number - 1], separator, width))}
         rows, comments = sorted([*rows, *marked.items()]), [number for number in comments if number not in marked]
+    return table_of_rows(rows, separator, lines, comments)
+
+
+def table_of_rows(rows: list[Row], separator: str, lines: Sequence[str] = (), comments: Sequence[int] = ()) -> Table:
+    """Find the header and the data among some rows. A text file also gives its `lines`, and which are `comments`."""
+    if not rows:
+        raise InputError("The file has no rows of data.")
+    width = _usual_width([cells for _, cells in rows])
     first = first_data_row(rows, width)
     above, body = rows[:first], rows[first:]
     if not body:
@@ -124,7 +145,7 @@ def _tabulate(lines: list[str], separator: str) -> Table:
     if header is None:
         notes.append("There is no header: the first row is data.")
     names = header[1] if header else [""] * width
-    return Table(names, columns, [line for line, _ in body], separator, header is not None, notes)
+    return Table(names, list(columns), [line for line, _ in body], separator, header is not None, notes)
 
 
 def _marked_row(line: str, separator: str, width: int) -> list[str]:
@@ -133,7 +154,7 @@ def _marked_row(line: str, separator: str, width: int) -> list[str]:
     return cells if len(cells) == width and not line[1:2].isspace() and any(map(looks_numeric, cells)) else []
 
 
-def _commented_header(lines: list[str], separator: str, width: int) -> Row | None:
+def _commented_header(lines: Sequence[str], separator: str, width: int) -> Row | None:
     """A header behind a #, as `numpy.savetxt` writes it, or one that begins with "% fat".
 
     Between blanks it cannot be told from a remark.

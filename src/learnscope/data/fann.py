@@ -6,7 +6,7 @@ import numpy as np
 
 from learnscope.core import limits
 from learnscope.core.errors import InputError
-from learnscope.data.delimited import Table
+from learnscope.data.table import Table
 
 _COUNTS = re.compile(r"\s*(\d{1,9})[ \t]+(\d{1,9})[ \t]+(\d{1,9})[ \t]*[\r\n]")
 
@@ -31,7 +31,7 @@ def fann_table(text: str) -> Table | None:
     table = np.array([a + b for (_, a), (_, b) in zip(rows[::2], rows[1::2], strict=True)], dtype=object)
     names = [f"x{i + 1}" for i in range(inputs)] + (["y"] if outputs == 1 else [f"y{i + 1}" for i in range(outputs)])
     lines, targets = [number for number, _ in rows[::2]], list(range(inputs, inputs + outputs))
-    return Table(names, table.T.tolist(), lines, " ", named=False, notes=[], targets=targets)
+    return Table(names, table.T.tolist(), lines, named=False, targets=targets)
 
 
 def _lines(text: str) -> int:

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from learnscope.core import limits
 from learnscope.core.arrays import Array, Floats
-from learnscope.core.errors import unknown
+from learnscope.core.errors import InputError, unknown
 from learnscope.core.settings import Settings, setting
+from learnscope.data.columns import Column
 from learnscope.data.dataset import Dataset
 
 
@@ -31,17 +33,26 @@ class Recipe(Settings):
         group="Data",
         stops=tuple(step / 20 for step in range(17)),
     )
+    classes: int = setting(
+        3, "Classes", "Of blobs.", ge=2, le=limits.CLASSES, group="Data", stops=(2, 3, 4, 5, 6, 8, 10)
+    )
+    formula: str = setting("sin(2*x) * exp(-x^2/5)", "Formula", "In x, or in x and y, from −3 to 3.", group="Data")
     seed: int = setting(0, "Data seed", "Chooses the points.", ge=0)
 
 
-Shape = Callable[[int, Generator], tuple[Floats, Any]]
+Shape = Callable[..., tuple[Floats, Any]]  # of a size, a generator, and the settings that the source names as its own
 
 
 class Source(NamedTuple):
     title: str
-    shape: Shape
+    shape: Shape | None  # None for real data, which come with scikit-learn
     task: str | None = "classification"
-    fixed: bool = False  # a truth table, which has no size and no noise
+    fixed: bool = False  # it has no size and no noise
+    own: tuple[str, ...] = ()  # the other settings of a Recipe that it takes
+
+    @property
+    def takes(self) -> tuple[str, ...]:
+        return () if self.fixed else ("size", "noise", "seed", *self.own)
 
 
 def _classes(size: int, count: int) -> Array:
@@ -114,33 +125,82 @@ def _uneven(size: int, rng: Generator) -> tuple[Floats, None]:
     return rng.normal(np.where(small, 2.2, -1.2), np.where(small, 0.15, 0.5), (size, 2)), None
 
 
+def _circles(size: int, rng: Generator) -> tuple[Floats, Array]:
+    labels = _classes(size, 2)
+    return _polar(2.2 - labels, rng.uniform(0, 2 * np.pi, size)), labels
+
+
+def _checkerboard(size: int, rng: Generator) -> tuple[Floats, Array]:
+    cells = np.column_stack(np.divmod(_classes(size, 9), 3))
+    return 2 * (cells - 1) + rng.uniform(-0.7, 0.7, (size, 2)), cells.sum(axis=1) % 2
+
+
+def _blobs(size: int, rng: Generator, classes: int) -> tuple[Floats, Array]:
+    centers = _polar(1.3 / np.sin(np.pi / classes), 2 * np.pi * (np.arange(classes) / classes - 5 / 12))
+    return _discs(centers.tolist(), 0.8)(size, rng)
+
+
+def _step(size: int, rng: Generator) -> tuple[Floats, Array]:
+    x = np.sort(rng.uniform(-3, 3, size))
+    return x[:, None], 1.0 * (x >= 0)
+
+
+def _typed(size: int, rng: Generator, formula: str) -> tuple[Floats, Array]:
+    """Where the formula has no finite value there is no sample."""
+    from learnscope.core.formula import Formula
+
+    function = Formula(formula)
+    limits.check("The data set", size * function.dimensions, "cells", limits.CELLS)
+    x = rng.uniform(-3, 3, (size, function.dimensions))
+    if not (finite := np.isfinite(y := function(x))).any():
+        raise InputError("The formula has no finite value between −3 and 3.")
+    return x[finite], y[finite]
+
+
+def _bundled(name: str) -> Dataset:
+    from sklearn import datasets
+
+    found = getattr(datasets, f"load_{name}")()
+    inputs = [Column(str(heading), column) for heading, column in zip(found.feature_names, found.data.T, strict=True)]
+    categories = None if name == "digits" else tuple(map(str, found.target_names))
+    return Dataset.from_columns(inputs, [Column("class", found.target.astype(float), categories)], None, name, (), True)
+
+
 SOURCES = {
     "moons": Source("Moons", _moons),
     "ring": Source("Ring and core", _ring),
     "xor-clouds": Source("XOR clouds", _xor_clouds),
     "spirals": Source("Spirals", _spirals),
     "separable": Source("Separable", _discs([(-1.1, -0.8), (1.1, 0.8)], 0.9)),
-    "blobs": Source("Three blobs", _discs([(-1.3, -0.8), (1.3, -0.8), (0.0, 1.3)], 0.8)),
+    "overlapping": Source("Overlapping", _discs([(-0.7, -0.5), (0.7, 0.5)], 1.5)),
+    "blobs": Source("Blobs", _blobs, own=("classes",)),
+    "circles": Source("Circles", _circles),
+    "checkerboard": Source("Checkerboard", _checkerboard),
     "and": Source("AND", _truth_table(0, 0, 0, 1), fixed=True),
     "or": Source("OR", _truth_table(0, 1, 1, 1), fixed=True),
     "xor": Source("XOR", _truth_table(0, 1, 1, 0), fixed=True),
     "sine": Source("Sine", _sine, task="regression"),
+    "step": Source("Step", _step, task="regression"),
+    "formula": Source("A formula", _typed, task="regression", own=("formula",)),
     "hills": Source("Hills", _hills, task="regression"),
     "square": Source("Uniform square", _square, task=None),
     "triangle": Source("Uniform triangle", _triangle, task=None),
     "band": Source("Uniform ring", _band, task=None),
     "uneven": Source("Uneven clusters", _uneven, task=None),
+    **{name: Source(name.capitalize(), None, fixed=True) for name in ("iris", "wine", "digits")},
 }
 
 
 def dataset(name: str, **recipe: Any) -> Dataset:
-    """A built-in data set. It takes `size`, `noise` and `seed`."""
+    """A built-in data set. Generated ones take `size`, `noise` and `seed`, and some `classes` or `formula`."""
     name = str(name).strip().lower()
     if name not in SOURCES:
         raise unknown("data set", name, SOURCES)
     source, wanted = SOURCES[name], Recipe(**recipe)
+    if source.shape is None:
+        return _bundled(name)
     rng = np.random.default_rng(wanted.seed)
-    inputs, targets = source.shape(wanted.size, rng)
+    inputs, targets = source.shape(wanted.size, rng, **{own: getattr(wanted, own) for own in source.own})
     if source.task == "regression":
         targets = rng.normal(targets, wanted.noise)
     elif not source.fixed:

@@ -1,7 +1,7 @@
 """A data set split, scaled and coded for one network. All of this is fixed at step 0."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self, get_args
 
@@ -113,6 +113,14 @@ class Prepared:
         x = np.column_stack([x, *_extra_columns(x, self.extra_inputs)]) if self.extra_inputs else x
         return np.require(x, requirements=["C", "W"])  # kernels are compiled for just that kind of array
 
+    def with_samples(self, data: Dataset, test: Dataset | None, seed: int) -> "Prepared":
+        """Other samples under the same scaling and classes. Without test data they are split as these were."""
+        if not isinstance(data, Dataset) or not isinstance(test, Dataset | None) or not len(data):
+            raise InputError("The new samples must be a data set with at least one row.")
+        data = _fitted(data if self.train.target_names else data.for_clustering(), self.train)
+        train, test = _split(data, self.options, seed) if test is None else (data, _fitted(test, data))
+        return replace(self, train=train, test=test)
+
     def _rows(self, data: Dataset) -> Rows:
         if data.classes:
             own_class = data.labels[:, None] == np.arange(len(data.classes))[-self.outputs :]
@@ -137,8 +145,7 @@ def prepare(
     scaling = options.scaling or ("range" if options.scaling_range != (0, 1) else data.default_scaling)
     options = options.changed(scaling=scaling)
     if test is None:
-        held = _held_out(data, options.test_share, seed if options.split_seed is None else options.split_seed)
-        train, test = data.take(~held) if held.any() else data, data.take(held)
+        train, test = _split(data, options, seed)
     elif not isinstance(test, Dataset):
         raise InputError(f"test must be a data set, not {quoted(test)}; read a file with read_data.")
     elif options.test_share:
@@ -152,6 +159,24 @@ def prepare(
     else:
         target_scaler = fit_scaler(train.values, scaling, options.scaling_range)
     return Prepared(train, test, options, input_scaler, target_scaler, levels, extra_inputs)
+
+
+def _split(data: Dataset, options: Preparation, seed: int) -> tuple[Dataset, Dataset]:
+    held = _held_out(data, options.test_share, seed if options.split_seed is None else options.split_seed)
+    return data.take(~held) if held.any() else data, data.take(held)
+
+
+def _fitted(data: Dataset, like: Dataset) -> Dataset:
+    """Matched by names; or, where those differ but the shapes are the same, as it is."""
+    if (data.columns, data.classes, data.target_names) == (like.columns, like.classes, like.target_names):
+        return data
+    try:
+        return matched(data, like)
+    except InputError:
+        shapes = [(d.inputs.shape[1], d.values.shape[1], len(d.classes or ())) for d in (data, like)]
+        if shapes[0] != shapes[1]:
+            raise
+        return data
 
 
 def principal_directions(centered: Floats) -> tuple[Floats, Floats]:

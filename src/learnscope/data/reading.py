@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,16 @@ import numpy as np
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.core.numbers import counted
-from learnscope.data.columns import Column, is_missing, parse_column
+from learnscope.data.columns import Column, is_missing, label_column, number_column, parse_column
 from learnscope.data.dataset import Dataset
-from learnscope.data.delimited import Table, split_table
+from learnscope.data.declared import arff_table, orange_table, pak_table
+from learnscope.data.delimited import split_table
 from learnscope.data.fann import fann_table
 from learnscope.data.matching import key, position
 from learnscope.data.spelling import with_decimal_points, with_one_spelling
+from learnscope.data.spreadsheets import SIGNATURES, workbook_table
+from learnscope.data.table import Cells, Table
+from learnscope.data.writing import unguarded
 
 ColumnChoice = str | int | Iterable[str | int]
 
@@ -46,40 +51,69 @@ def read_test_data(
 ) -> Dataset:
     """Read a test file as the training file was read. If both have headers, names find the columns."""
     try:
-        table = read_table(path)
-        if table.named and training.named:
-            used = {key(name) for name in (*training.columns, *training.target_names)}
-            target, ignore = training.target_names, [n for n in column_names(table) if key(n) not in used]
-        return interpret(table, Path(path).name, target, ignore, classes, training.task)
+        return interpret_test(read_table(path), Path(path).name, training, target, ignore, classes)
     except InputError as error:
         raise InputError(f"Test file: {error}") from None
 
 
-def read_table(path: str | os.PathLike[str]) -> Table:
+def interpret_test(
+    table: Table,
+    name: str,
+    training: Dataset,
+    target: ColumnChoice | None,
+    ignore: ColumnChoice,
+    classes: Iterable[object] | None = None,
+) -> Dataset:
+    if table.named and training.named:
+        used = {key(name) for name in (*training.columns, *training.target_names)}
+        target, ignore = training.target_names or "none", [n for n in column_names(table) if key(n) not in used]
+    return interpret(table, name, target, ignore, classes, training.task)
+
+
+def read_inputs(path: str | os.PathLike[str], training: Dataset, ignore: ColumnChoice = ()) -> Dataset:
+    """Read every row of a file to predict from. It may hold the training file's other columns too."""
+    table = read_table(path)
+    names, left_out = column_names(table), _listed(ignore)
+    wanted = {key(name) for name in training.columns}
+    if (table.named and training.named) or (not left_out and wanted <= set(map(key, names))):
+        left_out = [name for name in names if key(name) not in wanted]
+    elif not left_out and len(names) == len(training.columns) + len(training.target_names):
+        left_out = names[len(training.columns) :]
+    return interpret(replace(table, not_inputs=()), Path(path).name, "none", left_out)
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A file's name is needed, not {quoted(path)}.")
     try:
         with Path(path).open("rb") as file:
-            limits.check("The file", os.fstat(file.fileno()).st_size, "bytes", limits.FILE_BYTES)
-            return parse_table(file.read(limits.FILE_BYTES + 1))
+            limits.check("The file", size := os.fstat(file.fileno()).st_size, "bytes", limits.FILE_BYTES)
+            return file.read(size or limits.FILE_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r}: {(error.strerror or 'unknown cause').lower()}.") from None
 
 
+def read_table(path: str | os.PathLike[str]) -> Table:
+    return parse_table(read_bytes(path))
+
+
 def parse_table(content: bytes) -> Table:
+    """The content tells the format; names such as .data and .dat say nothing."""
     limits.check("The file", len(content), "bytes", limits.FILE_BYTES)
+    if content.startswith(SIGNATURES):
+        return workbook_table(content)
     encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
-        raise InputError("The file is not text; save the table as CSV.")
+        raise InputError("The file is not text, nor a workbook; save the table as CSV or xlsx.")
     text = content.decode(encoding, errors="replace")
-    return fann_table(text) or split_table(text)
+    return arff_table(text) or fann_table(text) or orange_table(text) or pak_table(text) or split_table(text)
 
 
 def column_names(table: Table) -> list[str]:
     """A name of its own for every column."""
     names: dict[str, None] = {}
     for number, heading in enumerate(table.names, 1):
-        name = " ".join(heading.split()) or f"column {number}"
+        name = " ".join(unguarded(heading).split()) or f"column {number}"
         while name in names:
             name += f" ({number})"
         names[name] = None
@@ -95,17 +129,25 @@ def interpret(
     task: str | None = None,
 ) -> Dataset:
     """Decide which columns of a table are inputs and which are targets."""
-    names, notes = column_names(table), list(table.notes)
-    no_target = [str(choice).lower() for choice in _listed(target)] == ["none"]
-    targets = [] if no_target else _indices(target, names) or list(table.targets)
+    names, notes, told = column_names(table), list(table.notes), task is not None
+    no_target = [str(choice).lower() for choice in _listed(target)] == ["none"] or (
+        target is None and table.targets == ()
+    )
+    targets = (
+        []
+        if no_target
+        else _indices(target, names) or [i for i in table.targets or () if i not in _indices(ignore, names)]
+    )
     ignored = _indices(ignore, names)
     if both := set(targets) & set(ignored):
         raise InputError(f"The column {quoted(names[both.pop()])} is both the target and ignored.")
     inputs = []
     for index, cells in enumerate(table.columns):
-        if index in targets or index in ignored or not (table.names[index] or any(cells)):
+        if index in targets or index in ignored or not (table.names[index] or _has_cells(cells)):
             continue
-        if all(map(is_missing, cells)):
+        if index in table.not_inputs:
+            notes.append(f"Left out {quoted(names[index])}, which the file does not declare as an input.")
+        elif not isinstance(cells, np.ndarray) and all(map(is_missing, cells)):
             notes.append(f"Left out {quoted(names[index])}, which is empty.")
         elif _identifies_rows(table, index):
             notes.append(f"Left out {quoted(names[index])}, which names the rows.")
@@ -118,7 +160,8 @@ def interpret(
         raise InputError("No column is left as an input: a table needs at least one input beside its target.")
 
     cells_of = with_decimal_points(table, inputs + targets)
-    columns = {i: _column(names[i], cells, table.lines, notes) for i, cells in cells_of.items()}
+    columns = {i: _column(names[i], cells_of.get(i, table.columns[i]), table, i, notes) for i in inputs + targets}
+    task = task or (table.tasks.get(targets[0]) if len(targets) == 1 else None)
     if not targets and not no_target and columns[inputs[0]].categories is not None:
         raise InputError("The file is a single column of text, and not a table.")
     if by_default:
@@ -130,7 +173,7 @@ def interpret(
     data = Dataset.from_columns(
         [columns[i] for i in inputs], [columns[i] for i in targets], task, name, notes, table.named
     )
-    data.target_is_guess = by_default and task is None
+    data.target_is_guess = by_default and not told
     return data
 
 
@@ -156,16 +199,30 @@ def _indices(choices: ColumnChoice | None, names: list[str]) -> list[int]:
 
 def _identifies_rows(table: Table, index: int) -> bool:
     heading, cells = table.names[index], table.columns[index]
-    if _ROW_NAMES.fullmatch(heading) or (table.named and not heading and not any(map(any, table.columns[:index]))):
+    if _ROW_NAMES.fullmatch(heading) or (
+        table.named and not heading and not any(map(_has_cells, table.columns[:index]))
+    ):
         return True
-    unnamed_count = table.named and not heading and all(map(str.isdigit, cells))
-    return bool(unnamed_count or _LIKE_ID.fullmatch(heading)) and len(set(cells)) == len(cells)
+    if not (_LIKE_ID.fullmatch(heading) or (table.named and not heading)):
+        return False
+    counts = (cells % 1 == 0).all() if isinstance(cells, np.ndarray) else all(map(str.isdigit, cells))
+    return bool(heading or counts) and len(set(cells)) == len(cells)
 
 
-def _column(name: str, cells: Sequence[str], lines: list[int], notes: list[str]) -> Column:
+def _has_cells(cells: Cells) -> bool:
+    return isinstance(cells, np.ndarray) or any(cells)
+
+
+def _column(name: str, cells: Cells, table: Table, index: int, notes: list[str]) -> Column:
     def locate(row: int) -> str:
-        return f"line {lines[row]}"
+        return f"line {table.lines[row]}"
 
+    if isinstance(cells, np.ndarray):
+        return number_column(name, np.ascontiguousarray(cells), locate)
+    if index in table.verbatim and not all(map(str.isdecimal, set(cells) - {""})):
+        return label_column(name, cells)
+    if any(cell.startswith("'") for cell in set(cells)):
+        cells = list(map(unguarded, cells))
     column = parse_column(name, cells, locate)
     if column.categories is None:
         return column

@@ -4,24 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.numbers import MAYBE_THOUSANDS
-from learnscope.data.delimited import Table
 from learnscope.data.matching import key
+from learnscope.data.table import Table
 
 _COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
 _POINT_NUMBER = re.compile(r"[+-]?\d*\.\d+")
 
 
 def with_decimal_points(table: Table, wanted: Sequence[int]) -> dict[int, Sequence[str]]:
-    """The wanted columns, with decimal commas as points. 1,234 is refused if it may mean either."""
-    columns = {index: table.columns[index] for index in wanted}
+    """The wanted columns of text, with decimal commas as points. 1,234 is refused if it may mean either."""
+    columns = {index: cells for index in wanted if not isinstance(cells := table.columns[index], np.ndarray)}
     spelled = {index: set(cells) for index, cells in columns.items() if re.search("[,−]", "".join(cells))}
     commas = {cell for cells in spelled.values() for cell in cells if _COMMA_NUMBER.fullmatch(_signed(cell))}
     if commas:
         _refuse_thousands(table, columns, commas)
-    for index, cells in spelled.items():
-        plain = {cell: _signed(cell).replace(",", ".") if cell in commas else _signed(cell) for cell in cells}
+    for index, distinct in spelled.items():
+        plain = {cell: _signed(cell).replace(",", ".") if cell in commas else _signed(cell) for cell in distinct}
         columns[index] = [plain[cell] for cell in columns[index]]
     return columns
 

@@ -66,8 +66,18 @@ class GeneticAlgorithm(BreedingOptions, Learner):
             raise InputError(f"A genetic algorithm needs an objective, not {quoted(subject)}.")
         if options:
             raise InputError(f"{next(iter(options))} does not apply to a genetic algorithm.")
-        limits.check("The population", self.population * self._genes(subject), "genes", limits.GENES)
+        self.check_problem(subject)
         return self.completed(subject), subject
+
+    def check_problem(self, problem: Objective) -> None:
+        limits.check("The population", self.population * self._genes(problem), "genes", limits.GENES)
+
+    def is_sound(self, state: State, problem: Objective) -> bool:
+        rows = (state[name] for name in ("pool", "parents", "leaving", "arriving") if name in state)
+        tally = state["tally"][0]
+        pool_fits = 0 <= tally.pool_left <= self.population - max(tally.prepared_for, 0)
+        in_range = all(((own >= 0) & (own < self.population)).all() for own in rows)
+        return bool(pool_fits and in_range and np.isfinite(state["rows"]).all() and np.isfinite(tally.best_value))
 
     def completed(self, problem: Objective) -> Self:
         real = self.genome == "real"
@@ -83,9 +93,16 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         newcomers = self._evaluated(problem, np.arange(size), points)
         if not np.isfinite(newcomers.values).any():
             raise InputError(f"The objective is not finite at any of {size:,} random points; check its bounds.")
-        width, genes = newcomers.rows.shape[1], self._genes(problem)
+        state = self.blank_state(problem)
+        state["tally"][["best_value", "worst_merit"]] = (np.nan, np.inf)
+        self.put_individuals(state, problem, newcomers)
+        return state
+
+    def blank_state(self, problem: Objective) -> State:
+        size, genes = self.population, self._genes(problem)
+        width = genes + problem.dimensions * (self.genome == "binary")
         counters = dict.fromkeys((*COUNTS, "idle", "noted", "prepared_for", "pool_left"), np.int64)
-        state = {
+        return {
             "clock": new_clock(),
             "rows": np.zeros((2 * size, width)),
             **{name: np.zeros(2 * size) for name in ("values", "merits", "fitness")},
@@ -101,9 +118,6 @@ class GeneticAlgorithm(BreedingOptions, Learner):
             **{name: np.zeros((2, genes)) for name in ("crossed", "draws")},
             **self._own_state(),
         }
-        state["tally"][["best_value", "worst_merit"]] = (np.nan, np.inf)
-        self.put_individuals(state, problem, newcomers)
-        return state
 
     def learn(
         self, state: State, problem: Objective, rng: Generator, steps: int, curve: Floats, heed_stop: bool

@@ -28,6 +28,7 @@ class Objective:
     maximize: bool
     optima: Floats  # (known optima, dimensions); may have no rows
     embodied: Callable[[Floats], Moment] | None = None  # where a point is a network's weights: that network
+    origin: tuple[Any, Any, str] | None = None  # and the data, network and score that it was made from
 
     @property
     def formula(self) -> Formula | None:

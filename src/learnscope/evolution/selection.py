@@ -109,7 +109,7 @@ def fill_pool(kind: int, wheel: Floats, pool: Ints, remainders: Floats, rng: Gen
         else:
             for k in range(1, size):
                 remainders[k] += remainders[k - 1]
-            for place in range(filled, size):
+            for place in range(max(filled, 0), size):
                 pool[place] = spin(remainders[:size], rng.random())
         place = 0
         for k in range(size):

@@ -48,4 +48,6 @@ def network_objective(
         learner.put_weights(state, problem, [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)])
         return replace(template, state=state)
 
-    return Objective("network", values, low, high, score == "accuracy", np.empty((0, len(low))), embodied)
+    return Objective(
+        "network", values, low, high, score == "accuracy", np.empty((0, len(low))), embodied, (data, learner, score)
+    )

@@ -1,5 +1,6 @@
 """One `Run` drives every learner, for the lab, the shell and Python alike."""
 
+import os
 import secrets
 from collections.abc import Callable
 from copy import copy, deepcopy
@@ -19,11 +20,13 @@ from learnscope.core.capabilities import (
     HasWeights,
     Members,
     Predicts,
+    TakesSamples,
 )
 from learnscope.core.clock import CONVERGED, DIVERGED, GOING, STALLED, curve_row, new_curve
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Learner, Moment, copy_state, metrics_of
+from learnscope.data.dataset import Dataset
 from learnscope.data.matching import matched_inputs
 from learnscope.lab.timeline import Checkpoint, Edit, Timeline
 
@@ -47,17 +50,34 @@ class Run:
     def __init__(self, learner: Learner, subject: Any, *, seed: int | None = None, weights: Any = None, **options: Any):
         if not isinstance(learner, Learner):
             raise InputError(f"A run needs a learner such as MLP(), not {quoted(learner)}.")
-        self.seed = draw_seed() if seed is None else _whole("seed", seed)
-        self.learner, self.problem = learner.pose(subject, self.seed, **options)
-        self.divergence: str | None = None  # when it happened and what to try
-        self._rng = np.random.Generator(np.random.SFC64(self.seed))
-        self._state = self.learner.start(self.problem, self._rng)
-        self._edits_done = 0
-        self._pace = 1000.0  # steps a second, as last measured
-        self._timeline = Timeline(self._checkpoint(), new_curve(len(learner.metric_names)))
-        self._measure_start()
+        seed = draw_seed() if seed is None else _whole("seed", seed)
+        self._begin(seed, *learner.pose(subject, seed, **options))
         if weights is not None:
             self.set_weights(weights)
+
+    @classmethod
+    def resumed(cls, seed: int, present: Checkpoint, timeline: Timeline, divergence: str | None) -> Self:
+        run = cls.__new__(cls)
+        run._take_up(seed, present, timeline)
+        run.divergence = divergence
+        return run
+
+    def _begin(self, seed: int, learner: Learner, problem: Any) -> None:
+        rng = np.random.Generator(np.random.SFC64(seed))
+        start = Checkpoint(0, learner, problem, learner.start(problem, rng), rng.bit_generator.state)
+        self._take_up(seed, start, Timeline(start, new_curve(len(learner.metric_names))))
+        self._measure_start()
+
+    def _take_up(self, seed: int, present: Checkpoint, timeline: Timeline) -> None:
+        self.seed, self.timeline = seed, timeline
+        self._rng = np.random.Generator(np.random.SFC64(0))
+        self._pace = 1000.0  # steps a second, as last measured
+        self._stand_at(present)
+
+    def _stand_at(self, checkpoint: Checkpoint) -> None:
+        self._edits_done, self.learner, self.problem = checkpoint.edits_done, checkpoint.learner, checkpoint.problem
+        self._state, self._rng.bit_generator.state = copy_state(checkpoint.state), checkpoint.generator
+        self.divergence: str | None = None  # when it happened and what to try
 
     def __repr__(self) -> str:
         return f"<Run of {self.learner.name}, seed {self.seed}: {self.learner.round_name} {self.epoch}, {self.status}>"
@@ -137,11 +157,11 @@ class Run:
 
     def _learn(self, seconds: float, steps: int, heed_stop: bool) -> float:
         """Returns the seconds that it took."""
-        first_step, later_edits = self.steps, self._timeline.edits[self._edits_done : self._edits_done + 1]
+        first_step, later_edits = self.steps, self.timeline.edits[self._edits_done : self._edits_done + 1]
         steps = min(steps, max(1, int(seconds * self._pace)), *(edit.step - first_step for edit in later_edits))
         began = perf_counter()
         try:
-            self.learner.learn(self._state, self.problem, self._rng, steps, self._timeline.curve, heed_stop)
+            self.learner.learn(self._state, self.problem, self._rng, steps, self.timeline.curve, heed_stop)
         except BaseException:  # a Python objective failed, and the steps before that count
             self._settle(0.0)
             raise
@@ -155,16 +175,17 @@ class Run:
             self._stop_before_divergence()
             return
         self._replay_edits()
-        if self._timeline.reach(self.steps, self.epoch, seconds):
-            self._timeline.keep(self._checkpoint())
+        if self.timeline.reach(self.steps, self.epoch, seconds):
+            self.timeline.keep(self.checkpoint())
 
     def step(self) -> Explanation:
         """Take one step, and explain it with its own numbers."""
         if not self.divergence:
-            learner, before, seconds = self.learner, copy_state(self._state), self._learn(0.0, 1, heed_stop=False)
+            learner, problem, before = self.learner, self.problem, copy_state(self._state)
+            seconds = self._learn(0.0, 1, heed_stop=False)
             after = copy_state(self._state)  # before an edit in the journal can follow
             self._settle(seconds)
-        return Explanation(self.divergence, (), {}) if self.divergence else learner.explain(before, after, self.problem)
+        return Explanation(self.divergence, (), {}) if self.divergence else learner.explain(before, after, problem)
 
     # Edits
 
@@ -178,6 +199,13 @@ class Run:
     def set_weights(self, weights: Any) -> None:
         """Take weights in the shape of `weights`, and clear the momentum."""
         self._edit("weights", self._able(HasWeights, "weights").check_weights(self.problem, weights))
+
+    def set_data(self, data: Dataset, test: Dataset | None = None) -> None:
+        """Go on with other samples of the same shape. The scaling stays, and the epoch under way is given up."""
+        self._able(TakesSamples, "data")
+        problem = self.problem.with_samples(data, test, self.seed)
+        self.learner.completed(problem).check_problem(problem)
+        self._edit("data", problem)
 
     def move_center(self, unit: int, point: Any) -> None:
         """Put an RBF network's centre, counted from 0, at a point in the data's own units. The widths follow."""
@@ -204,11 +232,14 @@ class Run:
         amount = self._one_amount(epoch=epoch, generation=generation, step=step)
         if amount is None:
             raise InputError(f"Say which {self.learner.round_name} or step to rewind to.")
-        unit, last = self.learner.round_name, self._timeline.last_round
+        unit, last = self.learner.round_name, self.timeline.last_round
         if step is not None:
-            unit, last = "step", self._timeline.last_step
+            unit, last = "step", self.timeline.last_step
         if amount > last:
             raise InputError(f"The run has only come as far as {unit} {last:,}.")
+        earliest = self.timeline.checkpoints[0].clock
+        if amount < (earliest.step if step is not None else earliest.rounds + (earliest.cursor > 0)):
+            raise InputError(f"This run was saved without its history before step {earliest.step:,}.")
         if step is not None:
             self._restore(lambda clock: clock.step <= amount)
             self._go(lambda: amount - self.steps)
@@ -220,19 +251,31 @@ class Run:
     def branch(self) -> Self:
         """An independent run with the same history."""
         twin = copy(self)
-        twin._state, twin._rng, twin._timeline = (copy_state(self._state), deepcopy(self._rng), self._timeline.copy())
+        twin._state, twin._rng, twin.timeline = (copy_state(self._state), deepcopy(self._rng), self.timeline.copy())
         return twin
 
     def restarted(self) -> Self:
-        """A run that stands at this one's start, with the present settings."""
-        twin = self.branch().rewind(step=0)
+        """A run that stands at this one's start, with the present settings and samples."""
+        twin = self.branch()
+        if self.timeline.checkpoints[0].clock.step:  # it was saved without its history
+            twin._begin(self.seed, self.learner, self.problem)
+        if twin.rewind(step=0).problem is not self.problem:
+            twin._edit("data", self.problem)
         twin.change(**{name: value for name, value in self.learner if value != getattr(twin.learner, name)})
         return twin
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the run, with its data and history, to a file that `ls.load` opens."""
+        from learnscope.lab.storage import save
+
+        save(self, path)
 
     @property
     def is_untouched(self) -> bool:
         """Whether nothing has been learned or set by hand."""
-        return not self.steps and all(edit.kind == "settings" for edit in self._timeline.edits[: self._edits_done])
+        return not self.steps and all(
+            edit.kind in ("settings", "data") for edit in self.timeline.edits[: self._edits_done]
+        )
 
     # What networks and populations can tell
 
@@ -304,14 +347,14 @@ class Run:
         return None
 
     def _curve_so_far(self) -> Floats:
-        return self._timeline.curve[: curve_row(self.epoch) + 1].copy()
+        return self.timeline.curve[: curve_row(self.epoch) + 1].copy()
 
     def _measure_start(self) -> None:
-        self._timeline.curve[0] = (0, *self.learner.measure(self._state, self.problem))
+        self.timeline.curve[0] = (0, *self.learner.measure(self._state, self.problem))
 
     def _edit(self, kind: str, value: Any) -> None:
-        self._timeline.cut(self.steps, self.epoch, self._edits_done)
-        self._timeline.edits.append(Edit(self.steps, kind, value))
+        self.timeline.cut(self.steps, self.epoch, self._edits_done)
+        self.timeline.edits.append(Edit(self.steps, kind, value))
         if kind == "weights":  # other edits leave the runaway weights in place
             self.divergence = None
         self._replay_edits()
@@ -319,7 +362,7 @@ class Run:
             self._measure_start()
 
     def _replay_edits(self) -> None:
-        edits = self._timeline.edits
+        edits = self.timeline.edits
         while self._edits_done < len(edits) and edits[self._edits_done].step == self.steps:
             _, kind, value = edits[self._edits_done]
             if kind == "settings":
@@ -327,6 +370,9 @@ class Run:
                 self.learner.adjust(self._state, self.problem, frozenset(value))
             elif kind == "weights":
                 self._able(HasWeights, kind).put_weights(self._state, self.problem, value)
+            elif kind == "data":
+                self.problem = value
+                self._able(TakesSamples, kind).take_samples(self._state, value)
             elif kind == "center":
                 self._able(HasCenters, kind).move_center(self._state, self.problem, *value)
             else:
@@ -334,15 +380,14 @@ class Run:
             self._clock.verdict = GOING
             self._edits_done += 1
 
-    def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._edits_done, self.learner, copy_state(self._state), self._rng.bit_generator.state)
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(
+            self._edits_done, self.learner, self.problem, copy_state(self._state), self._rng.bit_generator.state
+        )
 
     def _restore(self, early_enough: Callable[[Any], bool]) -> None:
-        checkpoints = self._timeline.checkpoints
-        found = next((c for c in reversed(checkpoints) if early_enough(c.clock)), checkpoints[0])
-        self._edits_done, self.learner, self.divergence = found.edits_done, found.learner, None
-        self._state = copy_state(found.state)
-        self._rng.bit_generator.state = found.generator
+        checkpoints = self.timeline.checkpoints
+        self._stand_at(next((c for c in reversed(checkpoints) if early_enough(c.clock)), checkpoints[0]))
         self._replay_edits()
 
     def _stop_before_divergence(self) -> None:

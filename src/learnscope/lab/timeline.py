@@ -17,13 +17,14 @@ class Edit(NamedTuple):
     """Something the user did, after `step` steps."""
 
     step: int
-    kind: str  # "settings", "weights", "center" or "individuals"
+    kind: str  # "settings", "weights", "center", "data" or "individuals"
     value: Any
 
 
 class Checkpoint(NamedTuple):
     edits_done: int
     learner: Learner
+    problem: Any
     state: State
     generator: Mapping[str, Any]
 
@@ -37,8 +38,7 @@ class Timeline:
         self.edits: list[Edit] = []
         self.checkpoints = [start]
         self.curve = curve
-        self.last_step = 0  # the furthest that the run has come
-        self.last_round = 0
+        self.last_step, self.last_round = int(start.clock.step), int(start.clock.rounds)  # the furthest it has come
         size = sum(array.nbytes for array in start.state.values())
         self._room = max(2, min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // size))
         self._spacing = max(FIRST_SPACING, size * 2e-8)  # copying stays a small share of the time

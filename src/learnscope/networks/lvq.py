@@ -138,6 +138,10 @@ class LVQ(Competitive, Answering):
             learning_rate=HIGHEST_OWN_RATE if self.variant == "olvq1" else 0.02,
         )
 
+    def is_sound(self, state: State, problem: Prepared) -> bool:
+        known = (state["labels"] >= 0) & (state["labels"] < len(problem.train.classes or ()))
+        return super().is_sound(state, problem) and bool(known.all())
+
     def phases(self, state: State) -> Phases:
         return phase_of(state, ("Place", "Label", "Fine-tune"))
 

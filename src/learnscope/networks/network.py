@@ -103,11 +103,23 @@ class Network(Learner):
         test = options.pop("test", None)
         learner, problem = self._suited_to(subject, test, Preparation(**options), seed)
         learner = learner.completed(problem)
-        limits.check("The network", sum(map(math.prod, learner.shapes(problem))), "weights", limits.WEIGHTS)
+        learner.check_problem(problem)
         return learner, problem
 
-    def start(self, problem: Prepared, rng: Generator) -> State:
-        state = {
+    def check_problem(self, problem: Prepared) -> None:
+        limits.check("The network", sum(map(math.prod, self.shapes(problem))), "weights", limits.WEIGHTS)
+
+    def is_sound(self, state: State, problem: Prepared) -> bool:
+        is_an_order = np.array_equal(np.sort(state["order"]), np.arange(len(problem.train)))
+        return is_an_order and all(np.isfinite(array).all() for array in self.get_weights(state))
+
+    def take_samples(self, state: State, problem: Prepared) -> None:
+        """The epoch under way is given up, and what is left of the decays is laid over the new epochs."""
+        state["order"], state["clock"]["cursor"] = np.arange(len(problem.train), dtype=np.int64), 0
+        self.adjust(state, problem, frozenset({"epochs", "samples"}))
+
+    def blank_state(self, problem: Prepared) -> State:
+        return {
             "clock": new_clock(),
             "now": records(sample=np.int64, rate=float, radius=float, ends_epoch=np.bool_, error_sum=float),
             "order": np.arange(len(problem.train), dtype=np.int64),
@@ -115,6 +127,9 @@ class Network(Learner):
             "border": np.zeros(1, np.int64),
             **self._empty_state(problem),
         }
+
+    def start(self, problem: Prepared, rng: Generator) -> State:
+        state = self.blank_state(problem)
         self.put_weights(state, problem, self._first_weights(state, problem, rng))
         state["border"][0] = self._border()
         self._lay_ramps(state)

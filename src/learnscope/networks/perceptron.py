@@ -162,6 +162,15 @@ class Perceptron(Layered):
         state["weights"][:] = weights[0]
         if self.pocket:
             state["pocket"][:] = weights[0]
+        self._judge_pocket(state, problem)
+
+    def adjust(self, state: State, problem: Prepared, changed: frozenset[str]) -> None:
+        super().adjust(state, problem, changed)
+        if "samples" in changed:
+            self._judge_pocket(state, problem)
+
+    def _judge_pocket(self, state: State, problem: Prepared) -> None:
+        if self.pocket:
             state["pocket_accuracy"][0] = self.measure(state, problem)[measuring.METRICS.index("train_accuracy")]
 
     def layer_outputs(self, state: State, problem: Prepared, inputs: Floats) -> list[Floats]:

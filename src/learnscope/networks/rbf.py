@@ -125,6 +125,8 @@ class RBF(Descending):
         super().adjust(state, problem, changed)
         if changed & {"width_factor", "width_neighbors"}:
             self._refit(state, problem)
+        elif "samples" in changed and steps_to(state, state["border"][0]) < 0:
+            self._solve(state, problem)
 
     def get_weights(self, state: State) -> list[Floats]:
         count = self.unit_count

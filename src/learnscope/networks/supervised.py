@@ -14,11 +14,15 @@ from learnscope.core.learner import State, copy_state
 from learnscope.core.settings import setting
 from learnscope.data.prepared import Prepared, Rows
 from learnscope.networks.measuring import answer_all, score_trials
-from learnscope.networks.network import RATES, Network
+from learnscope.networks.network import RATES, Network, require_targets
 from learnscope.networks.schedules import Ramp
 
 
 class Answering(Network):
+    def check_problem(self, problem: Prepared) -> None:
+        require_targets(problem.train)
+        super().check_problem(problem)
+
     def _dividing_potential(self) -> float:
         """The potential at which a single output changes from one class to the other."""
         return 0.0

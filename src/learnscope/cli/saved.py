@@ -1,0 +1,62 @@
+"""`learnscope resume` and `learnscope predict`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from learnscope.cli.data import Classes, Ignore, Target, Task, named_data
+from learnscope.cli.flags import Json, Save
+from learnscope.cli.progress import conclude
+from learnscope.cli.report import note
+from learnscope.core.errors import InputError
+from learnscope.data.prepared import Prepared
+from learnscope.data.reading import read_inputs
+from learnscope.data.writing import as_csv
+from learnscope.lab.run import Run
+from learnscope.lab.storage import load
+
+
+def resume(
+    run: Path,
+    /,
+    *,
+    epochs: Annotated[int | None, Parameter(help="So many more. Unless given, to the planned end.")] = None,
+    generations: Annotated[int | None, Parameter(help="So many more, for a genetic algorithm.")] = None,
+    data: Annotated[str | None, Parameter(help="Go on with other data of the same shape.")] = None,
+    target: Target = None,
+    ignore: Ignore = None,
+    classes: Classes = None,
+    task: Task = None,
+    save: Save = None,
+    json: Json = False,
+) -> int:
+    opened = load(run)
+    if data is not None:
+        task = task or (_samples(opened).train.task if Path(data).is_file() else None)
+        samples = named_data(data, {}, target=target, ignore=ignore, classes=classes, task=task)
+        opened.set_data(samples)
+        note([f"{samples.name}: {samples.summary}.", *samples.notes])
+    elif target or ignore or classes or task:
+        raise InputError("--target, --ignore, --classes and --task apply to --data.")
+    amounts = {
+        name: amount for name, amount in {"epochs": epochs, "generations": generations}.items() if amount is not None
+    }
+    return conclude(opened, save, json, amounts)
+
+
+def predict(run: Path, file: Path, /, *, target: Target = None, ignore: Ignore = None) -> None:
+    """The file may hold the targets too. Without a header, name their columns unless they come last."""
+    opened = load(run)
+    train = _samples(opened).train
+    inputs = read_inputs(file, train, [*(target or ()), *(ignore or ())])
+    note(inputs.notes)
+    answers = opened.predict(inputs).reshape(len(inputs), -1)
+    sys.stdout.write(as_csv(train.target_names if hasattr(opened.learner, "respond") else ["unit"], answers.tolist()))
+
+
+def _samples(run: Run) -> Prepared:
+    if not isinstance(run.problem, Prepared):
+        raise InputError(f"This is a run of {run.learner.name}, which has no data.")
+    return run.problem
