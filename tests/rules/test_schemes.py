@@ -291,3 +291,46 @@ def test_every_view_can_be_drawn(name, goal):
         )
         panels = {key: kind.show(moment, look) for key, kind in PANELS.items() if kind.applies(moment)}
         assert b"NaN" not in FrameWriter().frame(panels)
+
+
+def test_points_placed_one_after_another_all_stay():
+    run = ls.Run(ls.SimpleGA(), ls.objective("himmelblau"), seed=1).advance(generations=20)
+    points = [[4.9, 4.9], [-4.9, 4.9], [0.0, 0.0]]
+    for point in points:
+        run.place(point)
+    assert all(point in run.population.tolist() for point in points)
+
+
+def test_a_population_given_at_the_start_is_all_that_was_ever_evaluated():
+    square = ls.objective("x^2", bounds=(0, 31), maximize=True)
+    run = ls.Run(ls.SimpleGA(population=4, genome="binary", bits=5), square, seed=1)
+    run.set_population([[13], [24], [8], [19]])
+    assert (run.best.value, run.metrics["worst_ever"], run.evaluations) == (576, 64, 4)
+
+
+def test_rank_selection_ignores_a_fitness_scaling():
+    learner = ls.SimpleGA(population=4, selection="rank", fitness_scaling="sigma", scaling_constant=0.1)
+    run = ls.Run(learner, ls.objective("x", bounds=(0, 400), maximize=True), seed=1)
+    run.set_population([[1], [2], [3], [400]])
+    assert run.members.chances == pytest.approx([0.1, 0.2, 0.3, 0.4])
+
+
+def test_huge_values_keep_their_proportions():
+    run = ls.Run(ls.SimpleGA(population=2, selection="roulette"), ls.objective("1e299*x", bounds=(0, 4), maximize=True))
+    run.set_population([[1], [3]])
+    assert run.members.chances == pytest.approx([0.25, 0.75])
+    assert run.metrics["deviation"] == pytest.approx(1e299)
+
+
+def test_a_placed_point_leaves_crowding_s_pairs_alone():
+    run = ls.Run(ls.Crowding(population=10), ls.objective("himmelblau"), seed=1).advance(steps=3)
+    run.place([0, 0])
+    assert sorted(run.advance(steps=2).moment().state["parents"][::2].ravel()) == list(range(10))
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"), [("sum(x^2)", "xi"), ("x²³", "two digits"), ("xy", "product"), ("sin^2(x)", "after the brackets")]
+)
+def test_formulas_that_could_be_misread_are_refused(text, hint):
+    with pytest.raises(ls.InputError, match=hint):
+        ls.objective(text, bounds=(0, 1))

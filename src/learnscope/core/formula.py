@@ -22,7 +22,7 @@ FUNCTIONS |= {"log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow", ast.Mod: "mod"}
 # `ast` would read x^2+y as x^(2+y), so ^ is respelled before parsing.
 _RESPELLED = {"^": "**", "²": "**2", "³": "**3", "−": "-", "·": "*", "×": "*", "π": "pi"}
-_MISSING_TIMES = re.compile(r"(?<![\w.])[\d.]+(?![\d.]|e[+-]?\d)\s*[a-z(]|\)\s*[\w(]")
+_MISSING_TIMES = re.compile(r"(?<![\w.])[\d.]+(?![\d.]|e[+-]?\d)\s*[a-z(]|\)\s*[\w(]|\b([xyz] *|pi *)[xyz]\b")
 _HEAD = re.compile(r"\s*[a-z]\s*(\([\w\s,]*\))?\s*=(?!=)")  # "f(x, y) ="
 
 
@@ -62,6 +62,8 @@ def _runs_over_variables(node: ast.AST) -> bool:
 
 class _Translator:
     def __init__(self, text: str):
+        if raised := re.search("[²³]{2}", text):
+            raise InputError(f"At position {raised.start() + 1} of the formula, write a power of two digits as x^23.")
         pieces = [" " if letter.isspace() else _RESPELLED.get(letter, letter.lower()) for letter in text]
         source = "".join(pieces)
         start = head.end() if (head := _HEAD.match(source)) else 0
@@ -91,6 +93,8 @@ class _Translator:
         if stray := re.search(r"[^a-z0-9_ +\-*/%().,\[\]]", self.source):
             hint = "; write abs(x)" if stray[0] == "|" else ""
             raise self._error(stray.start(), f"{quoted(stray[0])} is not part of the language{hint}")
+        if power := re.search(r"\b(sin|cos|tan|ln|log)\*\*", self.source):
+            raise self._error(power.start(), f"the power goes after the brackets, as in {power[1]}(x)^2")
         if joined := _MISSING_TIMES.search(self.source):
             raise self._error(joined.end() - 1, "a product needs its sign, as in 2*x")
         nesting = max(accumulate((letter == "(") - (letter == ")") for letter in self.source))
@@ -190,6 +194,8 @@ class _Translator:
         match node.args:
             case [term]:
                 counter, counts = "i", range(1, self.dimensions + 1)
+                if not {"i", "xi"} & {getattr(part, "id", "") for part in ast.walk(term)}:  # NumPy's habit: sum(x^2)
+                    raise self._error(node.col_offset, f"{name} must use xi for each variable, as in {name}(xi^2)")
             case [ast.Name(id=counter), first, last, term] if counter in COUNTERS:
                 counts = range(self._whole(first, depth), self._whole(last, depth) + 1)
             case _:
@@ -197,7 +203,7 @@ class _Translator:
         if counter in self.counters:
             raise self._error(node.col_offset, f"{name} cannot stand inside another that also counts with {counter}")
         if not counts:
-            raise self._error(node.col_offset, f"{name} has no terms")
+            raise self._error(node.col_offset, f"{name} has no terms; it may need more variables")
         for count in counts:
             self.counters[counter] = count
             self._emit(term, depth + 1)

@@ -92,9 +92,11 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         points = np.minimum(space.low + reach * rng.random((size, problem.dimensions)), space.high)
         newcomers = self._evaluated(problem, np.arange(size), points)
         if not np.isfinite(newcomers.values).any():
-            raise InputError(f"The objective is not finite at any of {size:,} random points; check its bounds.")
+            raise InputError(
+                f"The objective is not finite at any of the {size:,} starting points; "
+                "check its bounds, or start with more points or elsewhere."
+            )
         state = self.blank_state(problem)
-        state["tally"][["best_value", "worst_merit"]] = (np.nan, np.inf)
         self.put_individuals(state, problem, newcomers)
         return state
 
@@ -109,6 +111,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
             "ancestors": np.zeros((size, width)),
             "matings": self._matings(),
             "best_point": np.zeros(problem.dimensions),
+            "placed_at": np.full(size, -1, np.int64),  # the step at which each was last put there by hand
             "tally": records(best_value=float, worst_merit=float, online=float, offline=float, **counters),
             "wheel": np.zeros(size),
             **{name: np.zeros(size, np.int64) for name in ("pool", "fates")},
@@ -189,6 +192,10 @@ class GeneticAlgorithm(BreedingOptions, Learner):
             remarks.append(f"With a single gene, {self.crossover} crossover only copies the parents.")
         if genes == 2 and self.crossover == "two-point":
             remarks.append("With two genes there is one place to cut, so two-point crossover acts as one-point.")
+        if genes == 1 and self.mutation == "swap":
+            remarks.append("With a single gene, swap mutation changes nothing.")
+        if self.evaluations is not None and self.steps_left(state, problem) <= 0:
+            remarks.append(f"The plan of {self.evaluations:,} evaluations is spent.")
         return remarks
 
     # The population, for `Run` and the views
@@ -232,31 +239,34 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         return [(first, end) for first, end, _ in self._broods()]
 
     def check_individuals(self, state: State, problem: Objective, points: object, whole: bool) -> Newcomers:
+        step, places = state["clock"][0].step, np.arange(self.population)
         if whole:
-            checked, places = (
-                finite_array(points, "The population", (self.population, problem.dimensions)),
-                np.arange(self.population),
-            )
-        else:
-            checked, places = (
-                finite_array(points, "The point", (problem.dimensions,))[None],
-                np.array([state["merits"][: self.population].argmin()]),
-            )
+            checked = finite_array(points, "The population", (self.population, problem.dimensions))
+        else:  # one that was just placed is spared, or each click would undo the last
+            checked = finite_array(points, "The point", (problem.dimensions,))[None]
+            places = np.lexsort((state["merits"][places], state["placed_at"] == step))[:1]
+        spent = 0 if whole and not step else self.get_counts(state)["evaluations"]
         if (outside := np.flatnonzero(((checked < problem.low) | (checked > problem.high)).any(axis=1))).size:
             raise InputError(f"{f'Individual {outside[0] + 1}' if whole else 'The point'} lies outside the bounds.")
-        if self.evaluations and self.get_counts(state)["evaluations"] + len(checked) > self.evaluations:
+        if self.evaluations and spent + len(checked) > self.evaluations:
             raise InputError(f"Evaluating new individuals would exceed the plan of {self.evaluations:,} evaluations.")
         return self._evaluated(problem, places, checked)
 
     def put_individuals(self, state: State, problem: Objective, newcomers: Newcomers) -> None:
         """With a whole new population, the children that were bred from the old one are dropped."""
         colony, places = colony_of(state), newcomers.places
+        step, whole = state["clock"][0].step, len(places) == self.population
+        if whole and not step and np.isfinite(newcomers.values).any():  # the run begins with these
+            state["tally"][["best_value", "worst_merit", "evaluations"]] = (np.nan, np.inf, 0)
         colony.rows[places], colony.values[places] = newcomers.rows, newcomers.values
+        state["placed_at"][places] = -1 if whole else step
         statistics.note_values(colony, self._space(problem), int(places[0]), int(places[-1]) + 1)
-        state["tally"][["prepared_for", "idle"]] = (STALE, 1)
-        if len(places) == self.population:
+        state["tally"]["idle"] = 1
+        if whole or self._operators().selection != selection.EVERYONE:  # who is paired with whom does not depend on it
+            state["tally"]["prepared_for"] = STALE
+        if whole:
             state["clock"]["cursor"] = 0
-        if not state["clock"][0].step:
+        if not step:
             state["tally"][["noted", "online", "offline"]] = 0
             statistics.note_generation(colony)
 
@@ -339,7 +349,7 @@ class Selecting(GeneticAlgorithm, SelectingOptions):
             ._replace(
                 selection=get_args(selection.Selection).index(self.selection),
                 best_wins=self.tournament_probability,
-                scaling=get_args(fitness.Scaling).index(self.fitness_scaling),
+                scaling=get_args(fitness.Scaling).index(self.fitness_scaling if self.weighs_fitness else "none"),
                 scaling_constant=self.scaling_constant,
             )
         )

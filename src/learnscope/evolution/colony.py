@@ -65,6 +65,12 @@ def merit(value: float, direction: float) -> float:
 
 
 @inline
+def safe_unit(best: float, worst: float) -> float:
+    """A factor, 1 unless the merits are huge, that keeps their sums of squares finite."""
+    return 1.0 if max(abs(best), abs(worst)) < 1e150 else 1e-160
+
+
+@inline
 def size_of(colony: Colony) -> int:
     return len(colony.ancestors)
 

@@ -6,17 +6,17 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.jit import inline, kernel
-from learnscope.evolution.colony import Operators, Space, distance
+from learnscope.evolution.colony import Operators, Space, distance, safe_unit
 
 Scaling = Literal["none", "linear", "sigma", "power"]
 NONE, LINEAR, SIGMA, POWER = range(4)
 UNFIT = -1.0  # stands for the fitness of NaN and infinity, which is below all others and has no chance
-GREATEST = 1e150  # so that sums of squares stay finite
 
 
 class Scale(NamedTuple):
-    """fitness = max(0, slope · f + shift) ^ power, where f is the merit above the floor."""
+    """fitness = max(0, slope · f + shift) ^ power, where f is the merit, in units, above the floor."""
 
+    unit: float
     floor: float
     slope: float
     shift: float
@@ -30,30 +30,36 @@ def scale_of(merits: Floats, operators: Operators, direction: float) -> Scale:
     for own in merits:
         if own > -np.inf:
             count, worst, best = count + 1, min(worst, own), max(best, own)
+    unit = safe_unit(best, worst)
+    best, worst = best * unit, worst * unit
     floor, c = 0.0 if direction > 0 and worst >= 0 else worst, operators.scaling_constant
     if best <= worst:  # equal values give equal chances
-        return Scale(floor, 1.0, 1.0 if best <= floor else 0.0, 1.0)
+        return Scale(unit, floor, 1.0, 1.0 if best <= floor else 0.0, 1.0)
     mean, squares = 0.0, 0.0
     for own in merits:
-        mean += min(own - floor, GREATEST) / count if own > -np.inf else 0.0
+        mean += (own * unit - floor) / count if own > -np.inf else 0.0
     if operators.scaling == LINEAR:  # the best gets c times the mean, or as much as leaves the worst at 0
-        slope = min((c - 1.0) * mean / (min(best - floor, GREATEST) - mean), mean / (mean - (worst - floor)))
-        return Scale(floor, slope, mean - slope * mean, 1.0) if 0.0 <= slope < np.inf else Scale(floor, 1.0, 0.0, 1.0)
+        slope = min((c - 1.0) * mean / (best - floor - mean), mean / (mean - (worst - floor)))
+        return (
+            Scale(unit, floor, slope, mean - slope * mean, 1.0)
+            if 0.0 <= slope < np.inf
+            else Scale(unit, floor, 1.0, 0.0, 1.0)
+        )
     if operators.scaling == SIGMA:
         for own in merits:
-            squares += (min(own - floor, GREATEST) - mean) ** 2 if own > -np.inf else 0.0
-        return Scale(floor, 1.0, c * np.sqrt(squares / count) - mean, 1.0)
+            squares += (own * unit - floor - mean) ** 2 if own > -np.inf else 0.0
+        return Scale(unit, floor, 1.0, c * np.sqrt(squares / count) - mean, 1.0)
     if operators.scaling == POWER:  # where the powers would be unwieldy, the best is made 1 first
-        spread = min(best - floor, GREATEST)
-        return Scale(floor, 1.0 if 1e-12 < spread**c < 1e12 else 1.0 / max(spread, 1e-300), 0.0, c)
-    return Scale(floor, 1.0, 0.0, 1.0)
+        spread = best - floor
+        return Scale(unit, floor, 1.0 if 1e-12 < spread**c < 1e12 else 1.0 / max(spread, 1e-300), 0.0, c)
+    return Scale(unit, floor, 1.0, 0.0, 1.0)
 
 
 @inline
 def fitness_of(merit: float, scale: Scale) -> float:
     if merit == -np.inf:
         return UNFIT
-    scaled = max(0.0, scale.slope * min(merit - scale.floor, GREATEST) + scale.shift)
+    scaled = max(0.0, scale.slope * (merit * scale.unit - scale.floor) + scale.shift)
     return scaled if scale.power == 1.0 else float(scaled**scale.power)
 
 

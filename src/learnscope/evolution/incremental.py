@@ -8,12 +8,13 @@ from numpy.random import Generator
 from learnscope.core.arrays import Ints
 from learnscope.core.capabilities import Brood
 from learnscope.core.chance import below
+from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
 from learnscope.evolution.algorithm import Selecting
 from learnscope.evolution.breeding import STALE
-from learnscope.evolution.colony import admit, size_of
+from learnscope.evolution.colony import Colony, admit, size_of
 from learnscope.evolution.ranking import WORST, find
 
 Replaces = Literal["worst", "parent", "random"]
@@ -39,8 +40,20 @@ def replace(scheme: OneByOne, world: generations.World, first: int, end: int, rn
             places[k] = below(size, rng) if k == 0 else (places[0] + 1 + below(size - 1, rng)) % size
         elif size == len(places):  # of just two, the better is spared each time
             places[k] = colony.merits[1] < colony.merits[0]
-        admit(colony, mating.place + k, places[k])
+        if scheme.replaces != A_PARENT or _takes_its_parent(colony, mating.place, len(places), k):
+            admit(colony, mating.place + k, places[k])
+        else:
+            colony.fates[mating.place - size + k] = -1
     colony.tally[0].prepared_for = STALE
+
+
+@inline
+def _takes_its_parent(colony: Colony, first_child: int, children: int, k: int) -> bool:
+    """A parent that was drawn twice has one place to give, and the better child takes it."""
+    parents = colony.parents[first_child - size_of(colony)]
+    if children == 1 or parents[0] != parents[1]:
+        return True
+    return bool(k == int(colony.merits[first_child + 1] > colony.merits[first_child]))
 
 
 class Incremental(Selecting):
@@ -67,4 +80,9 @@ class Incremental(Selecting):
     def tell_replacement(self, before: State, after: State, born: slice) -> str:
         whom = {"worst": "one of the worst", "parent": "a parent", "random": "drawn at random"}[self.replaces]
         fates = after["fates"][born.start - self.population : born.stop - self.population]
-        return " ".join(f"Child {k} replaces number {fate + 1}, {whom}." for k, fate in enumerate(fates, 1))
+        return " ".join(
+            f"Child {k} replaces number {fate + 1}, {whom}."
+            if fate >= 0
+            else f"Child {k} is no better, and is dropped."
+            for k, fate in enumerate(fates, 1)
+        )

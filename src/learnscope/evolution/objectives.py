@@ -52,12 +52,12 @@ class Objective:
     def __repr__(self) -> str:
         return f"<Objective: {'maximize' if self.maximize else 'minimize'} {self.name}>"
 
-    def holders(self, points: Floats) -> list[int]:
+    def holders(self, points: Floats, reach: float = NEAR) -> list[int]:
         """How many of the points lie at each known optimum, and nearer to it than to another."""
         if not len(self.optima):
             return []
         gaps = np.array([(np.abs(points - optimum) / (self.high - self.low)).max(axis=1) for optimum in self.optima])
-        held: list[int] = np.bincount(gaps.argmin(axis=0)[gaps.min(axis=0) <= NEAR], minlength=len(gaps)).tolist()
+        held: list[int] = np.bincount(gaps.argmin(axis=0)[gaps.min(axis=0) <= reach], minlength=len(gaps)).tolist()
         return held
 
 
@@ -78,6 +78,8 @@ def objective(
     limits.check("The objective", dimensions or 0, "dimensions", limits.DIMENSIONS)
     if maximize not in (None, True, False):
         raise InputError(f"maximize must be true or false, not {quoted(maximize)}.")
+    if isinstance(what, Objective):
+        raise InputError(f"This is an objective already; to change it, give its name or formula: {quoted(what.name)}.")
     if callable(what):
         pairs = pairs_of(bounds)
         low, high = spread(pairs, dimensions or (len(pairs) if np.ndim(bounds) == 2 else 2))

@@ -136,7 +136,7 @@ class BreedingOptions(Settings):
     evaluations: int | None = setting(
         None,
         "Evaluations",
-        "A plan in evaluations, which is never exceeded.",
+        "A plan in evaluations. Playing stops before it would be exceeded.",
         unset="no end",
         ge=2,
         le=10**15,

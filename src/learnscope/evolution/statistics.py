@@ -4,7 +4,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.jit import inline, kernel
-from learnscope.evolution.colony import Colony, Space, merit, size_of
+from learnscope.evolution.colony import Colony, Space, merit, safe_unit, size_of
 
 METRICS = (
     "best_ever",
@@ -61,10 +61,12 @@ def measure(colony: Colony, space: Space, metrics: Floats) -> None:
     """Fill in METRICS."""
     tally, merits, sign, squares = colony.tally[0], colony.merits[: size_of(colony)], space.direction, 0.0
     count, best, worst, mean = _summary(merits)
+    unit = safe_unit(best, worst)
     for own in merits:
-        squares += (own - mean) * (own - mean) if own > -np.inf else 0.0
+        squares += (own * unit - mean * unit) ** 2 if own > -np.inf else 0.0
     metrics[0], metrics[1], metrics[2], metrics[3] = tally.best_value, sign * best, sign * mean, sign * worst
-    metrics[4], metrics[5], metrics[6] = np.sqrt(squares / count), diversity(colony, space), sign * tally.worst_merit
+    metrics[4] = np.sqrt(squares / count) / unit
+    metrics[5], metrics[6] = diversity(colony, space), sign * tally.worst_merit
     metrics[7], metrics[8], metrics[9] = sign * tally.online, sign * tally.offline, tally.evaluations
 
 

@@ -95,7 +95,7 @@ class Landscape:
     def curve(self) -> Floats:
         """With one variable. It has as many points in sight however far it is zoomed."""
         seen = _overlap(self.bounds[0], zoomed(*self.bounds, self.look.window)[0])
-        return self.places(np.linspace(seen.low, seen.high, CURVE_POINTS)[:, None])
+        return _broken_at_poles(self.places(np.linspace(seen.low, seen.high, CURVE_POINTS)[:, None]))
 
     def _height_axis(self) -> Axis:
         heights = self.heights(np.linspace(self.objective.low, self.objective.high, CURVE_POINTS))
@@ -103,6 +103,14 @@ class Landscape:
         return padded_axis(
             heights if len(heights) else np.zeros(1), "fitness" if self.shows_fitness else f"f({self.bounds[0].name})"
         )
+
+
+def _broken_at_poles(curve: Floats) -> Floats:
+    """A pole is a leap over half the curve's height, against the slope on both sides of it."""
+    with np.errstate(all="ignore"):
+        rises, height = np.diff(curve[:, 1]), np.ptp(np.nan_to_num(curve[:, 1], posinf=0, neginf=0))
+        leaps = (np.abs(rises[1:-1]) > height / 2) & (rises[1:-1] * rises[:-2] < 0) & (rises[1:-1] * rises[2:] < 0)
+    return np.insert(curve, np.flatnonzero(leaps) + 2, np.nan, axis=0)
 
 
 def variable_axis(objective: Objective, index: int) -> Axis:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasNiches, Migrates
 from learnscope.core.explanation import vector
 from learnscope.core.numbers import show
@@ -12,6 +13,7 @@ from learnscope.views.landscape import Landscape
 
 MOST_POINTS = 2000
 MOST_LINES = 300
+MOST_CIRCLES = 12
 MOST_KEYS = 8
 TRAIL_LENGTH = 5
 MIGRATION_SHOWN = 4  # generations
@@ -38,6 +40,8 @@ def draw_individuals(landscape: Landscape, scene: Scene) -> None:
             places, lambda k: [f"Number {shown[k] + 1}", f"f{vector(points[shown[k]])} = {show(values[shown[k]])}"], 6
         )
     )
+    if undefined := np.count_nonzero(~np.isfinite(values)):
+        scene.caption += f" {undefined:,} of the individuals have no finite value."
     if stride > 1:
         scene.caption += f" One individual in {stride} is drawn."
 
@@ -88,13 +92,25 @@ def draw_population_trail(landscape: Landscape, scene: Scene) -> None:
 
 def draw_radii(landscape: Landscape, scene: Scene) -> None:
     assert isinstance(landscape.learner, HasNiches)
-    points = landscape.learner.get_population(landscape.moment.state)[0][:MOST_LINES]
+    points = _niche_leaders(landscape, landscape.learner.niche_radius())
     reach = landscape.learner.niche_radius() * np.array([axis.high - axis.low for axis in landscape.bounds])
     angles = np.r_[np.linspace(0, 2 * np.pi, 25), np.nan]
     outline = reach * np.column_stack([np.cos(angles), np.sin(angles) * (not landscape.is_curve)])
     circles = (landscape.places(points)[:, None] + outline).reshape(-1, 2)
-    scene.layers["radii"] = Lines(circles, _ink(scene), width=0.7, opacity=0.22)
+    scene.layers["radii"] = Lines(circles, _ink(scene), width=1, opacity=0.5)
     scene.legend.append(Key("sharing radius", "#9aa1b2"))
+
+
+def _niche_leaders(landscape: Landscape, radius: float) -> Floats:
+    """The best individual, then the best outside its radius, and so on. A circle for each would be a scribble."""
+    points, values = landscape.learner.get_population(landscape.moment.state)
+    points = points[np.argsort(-values if landscape.objective.maximize else values)]
+    leaders: list[Floats] = []
+    while len(points) and len(leaders) < MOST_CIRCLES:
+        leaders.append(points[0])
+        gaps = (points - points[0]) / (landscape.objective.high - landscape.objective.low)
+        points = points[np.linalg.norm(gaps, axis=1) >= radius]
+    return np.array(leaders)
 
 
 def draw_migrants(landscape: Landscape, scene: Scene) -> None:

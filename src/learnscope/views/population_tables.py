@@ -12,6 +12,7 @@ from learnscope.views.look import Look
 MOST_ROWS = 100
 MOST_COLUMNS = 8
 MOST_BARS = 8
+AROUND = 0.1  # of each range: the bars count the individuals so near to an optimum
 NOW_AND_THEN = ("best", "mean", "worst", "deviation", "diversity")
 OVER_THE_RUN = {
     "best_ever": "Best ever",
@@ -31,10 +32,15 @@ def population_table(moment: Moment, look: Look) -> list[Block]:
     columns = {"No.": [str(k + 1) for k in order]}
     if members.demes[-1]:
         columns["deme"] = [str(deme + 1) for deme in members.demes[order]]
-    for name, column in zip(moment.problem.variables[:MOST_COLUMNS], members.points[order].T, strict=False):
-        columns[typeset(name)] = list(map(show, column))
+    variables = zip(moment.problem.variables[:MOST_COLUMNS], members.points[order].T, strict=False)
+    point = {typeset(name): list(map(show, column)) for name, column in variables}
+    if len(point) <= 2:  # more would push the value out of sight
+        columns |= point
     for name, column in {"value": values, "fitness": members.fitness, "chance": members.chances}.items():
         columns[name] = [show(number, 4 if name == "value" else 3) for number in column[order]]
+    columns |= point
+    if moment.problem.dimensions > MOST_COLUMNS:
+        columns[f"and {moment.problem.dimensions - MOST_COLUMNS} more"] = ["…"] * len(order)
     if members.bits is not None:
         bits = {"bits": [bit_string(members.bits[k]) for k in order]}
         columns = {"No.": []} | bits | columns if members.bits[0].size <= 12 else columns | bits
@@ -64,10 +70,16 @@ def population_statistics(moment: Moment) -> list[Block]:
 
 def optima_held(moment: Moment, look: Look) -> list[Block]:
     assert isinstance(moment.learner, HasPopulation)
-    counts, size = _holders(moment), len(moment.learner.get_population(moment.state)[1])
+    points = moment.learner.get_population(moment.state)[0]
+    counts, around = _holders(moment), moment.problem.holders(points, AROUND)
     shown = range(len(counts)) if len(counts) <= MOST_BARS else np.argsort(counts, kind="stable")[::-1][:MOST_BARS]
     rows = tuple(
-        (vector(moment.problem.optima[k].round(2)), f"{counts[k] / size:.3f}", f"{counts[k]:,}") for k in shown
+        (
+            vector(moment.problem.optima[k].round(2)),
+            f"{around[k] / len(points):.3f}",
+            f"{around[k]:,}{' ✓' * bool(counts[k])}",
+        )
+        for k in shown
     )
     return [Block("bars", f"Optima held · {np.count_nonzero(counts)} of {len(counts)}", rows)] if rows else []
 
