@@ -1,6 +1,7 @@
 """Starts the lab and drives it in Chromium, for the browser tests and the benchmarks."""
 
 import io
+import os
 import re
 import shutil
 import signal
@@ -27,10 +28,15 @@ def launch(playwright):
 
 
 @contextmanager
-def serving(*arguments, env=None):
+def serving(*arguments, env=None, port=0, kept_in=None):
     """Yields the lab's address. It must stop cleanly on Ctrl-C, without a complaint or a file left behind."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
-        command = [sys.executable, "-m", "learnscope", *map(str, arguments), "--no-browser", "--port", "0"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory() as state,
+        tempfile.TemporaryFile("w+") as log,
+    ):
+        env = {**(env or os.environ), "XDG_STATE_HOME": str(kept_in or state)}
+        command = [sys.executable, "-m", "learnscope", *map(str, arguments), "--no-browser", "--port", str(port)]
         with subprocess.Popen(
             command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=log, text=True, preexec_fn=_heed_ctrl_c
         ) as server:

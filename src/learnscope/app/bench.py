@@ -3,31 +3,42 @@
 from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from learnscope.app.notes import setup_of
 from learnscope.app.player import Player, Speed
-from learnscope.app.setups import Setup
+from learnscope.app.setups import Samples, Setup
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
+from learnscope.data.prepared import Prepared
+from learnscope.data.sketch import can_sketch
 from learnscope.lab.run import Run, draw_seed
+from learnscope.lab.storage import Opened
 from learnscope.views.look import Look
 from learnscope.views.panels import first_views
 from learnscope.views.pictures import window_of
 
-MOST_EARLIER = 5
+MOST_EARLIER = 10
 MOST_ZOOM = 1000
 ABOUT_THE_START = ("start_weights", "weight_range", "centers", "placing_share")
+
+
+@dataclass(frozen=True)
+class Pen:
+    tool: str = ""  # one of `drawing.TOOLS`, while it is in hand
+    label: int = 0
+    is_test: bool = False
 
 
 class Bench:
     """Changes are made on the player's thread. A failed one raises InputError, and leaves all as it was."""
 
     def __init__(self, setup: Setup, speed: Speed, on_change: Callable[[], None]):
-        self.setup, self.look = setup, Look()
+        self.setup, self.look, self.pen = setup, Look(), Pen()
         self.player = Player(speed, on_change)
         self.earlier: deque[tuple[Setup, Run, Look]] = deque(maxlen=MOST_EARLIER)
         self._compiled: set[type] = set()
@@ -45,6 +56,14 @@ class Bench:
         """A recent one, safe to read while the run plays."""
         return self.player.latest
 
+    @property
+    def is_open(self) -> bool:
+        return hasattr(self.player, "latest")
+
+    @property
+    def is_drawing(self) -> bool:
+        return bool(self.pen.tool) and isinstance(problem := self.run.problem, Prepared) and can_sketch(problem.train)
+
     async def do(self, job: Callable[[], Any]) -> None:
         def noted() -> None:
             self.notice = ""
@@ -56,8 +75,17 @@ class Bench:
 
     async def open(self) -> None:
         def job() -> None:
-            if not hasattr(self.player, "run"):
+            if not self.is_open:
                 self._show(self.setup, self.setup.start(), self.look)
+
+        await self.do(job)
+
+    async def adopt(self, opened: Opened) -> None:
+        """A run from a file or a link. It stands paused."""
+
+        def job() -> None:
+            self.player.pause()
+            self.take(setup_of(*opened), opened.run, Look(), keep_present=self.is_open)
 
         await self.do(job)
 
@@ -116,7 +144,7 @@ class Bench:
         def job() -> None:
             if self.earlier:
                 setup, run, look = self.earlier.pop()
-                if not self.run.is_untouched:
+                if not self.run.is_untouched or self._would_lose_drawing(setup):
                     self.earlier.appendleft((self.setup, self.run, self.look))
                 self.player.pause()
                 self._show(setup, run, look)
@@ -138,9 +166,13 @@ class Bench:
         self.take(setup, run, look, keep_present=bool(self.run.steps) or not inherits)
 
     def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True) -> None:
-        if keep_present and not self.run.is_untouched:
+        if (keep_present and not self.run.is_untouched) or self._would_lose_drawing(setup):
             self.earlier.append((self.setup, self.run, self.look))
         self._show(setup, run, look)
+
+    def _would_lose_drawing(self, setup: Setup) -> bool:
+        source = self.setup.source
+        return isinstance(source, Samples) and source.is_drawn and setup.source is not source
 
     # Changes to the present run
 

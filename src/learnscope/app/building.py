@@ -107,6 +107,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "corner": move_corner,
     "add corner": add_corner,
     "place": lambda bench, point: bench.run.place(point),
+    "draw": lambda bench, stroke, place: stroke.reach(bench, place),
     "turn": turn,
     "close": close_polygon,
 }

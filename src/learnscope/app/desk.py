@@ -10,13 +10,17 @@ from nicegui import ui
 from learnscope.app.bench import Bench
 from learnscope.app.setups import Setup
 from learnscope.core.errors import InputError
+from learnscope.lab.storage import Opened
 
 PATIENCE = 0.6  # seconds
 
 
 class Desk:
-    def __init__(self, bench: Bench, other_setup: Callable[[], Setup]):
+    def __init__(self, bench: Bench, other_setup: Callable[[], Setup], take_run: Callable[[Opened], Awaitable[None]]):
         self.bench, self.other_setup = bench, other_setup  # the latter is the Networks bench's
+        self.take_run = take_run  # to whichever bench it belongs
+        self.take_table: Callable[[str, bytes], Awaitable[None]] | None = None
+        self.dialogs = ui.element()
         self.waiting: ui.element | None = None  # shown while an action takes long
         self.unfolded = False  # "More settings"
         self._followers: list[tuple[ui.element, Callable[[], Any]]] = []
@@ -56,6 +60,9 @@ class Desk:
                 update()
         self._followers = [follower for follower in self._followers if not follower[0].is_deleted]
 
+    def complain(self, place: ui.label, text: str) -> None:
+        place.text, self._complaint = text, place
+
     def forgive(self) -> None:
         if self._complaint is not None and not self._complaint.is_deleted:
             self._complaint.text = ""
@@ -70,7 +77,7 @@ class Desk:
         except InputError as error:
             if complaint is None:
                 raise
-            complaint.text, self._complaint = str(error), complaint
+            self.complain(complaint, str(error))
         finally:
             self._under_way -= 1
             patience.cancel()

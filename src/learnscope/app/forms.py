@@ -28,23 +28,24 @@ class Form:
     desk: Desk
     read: Callable[[], Settings]
     write: Callable[[str, Any], Awaitable[Any]]
+    applies: Callable[[str], bool] = lambda name: True
 
-    def add(self, group: str, applies: Callable[[], bool] = lambda: True) -> None:
+    def add(self, group: str) -> None:
         """The controls under one heading; those without a heading if `group` is empty."""
         # The base classes declare the plan first, but the rates matter more.
         for declaration in sorted(self.read().declarations(), key=lambda d: group == "Learning" and not d.about.stops):
             if declaration.about.group == group:
-                self._add_one(declaration, applies)
+                self._add_one(declaration)
 
-    def _add_one(self, declaration: Declaration, applies: Callable[[], bool]) -> None:
+    def _add_one(self, declaration: Declaration) -> None:
         if (offered := declaration.about.offered) is None:
-            self._add_control(declaration, applies, declaration.choices)
+            self._add_control(declaration, declaration.choices)
         else:
             self.desk.rebuild(
-                lambda: offered(self.read()), lambda: self._add_control(declaration, applies, offered(self.read()))
+                lambda: offered(self.read()), lambda: self._add_control(declaration, offered(self.read()))
             )
 
-    def _add_control(self, declaration: Declaration, applies: Callable[[], bool], choices: Sequence[str]) -> None:
+    def _add_control(self, declaration: Declaration, choices: Sequence[str]) -> None:
         name, about = declaration.name, declaration.about
 
         async def write(value: Any) -> None:
@@ -58,7 +59,7 @@ class Form:
             about,
             read=lambda: getattr(self.read(), name),
             write=write,
-            shown=lambda: applies() and bool(about.shown(self.read())),
+            shown=lambda: self.applies(name) and bool(about.shown(self.read())),
             choices={choice: _caption(choice) for choice in choices},
             many=declaration.many,
         )

@@ -1,5 +1,6 @@
 """The page: its header, and the bench that the address names."""
 
+import asyncio
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,14 +9,19 @@ from nicegui import html, ui
 from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
 from learnscope.app.editor import Editor
+from learnscope.app.files import file_tools
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.settings_column import settings_column
 from learnscope.app.stage_column import stage_column
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.app.workspace import Workspace, Workspaces
+from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.lab.learners import NETWORKS, SCHEMES
+from learnscope.lab.storage import Opened, from_link
 from learnscope.views.panels import PANELS, PanelKind
+
+MOST_FRAGMENT = 900_000  # the page cannot send more at once
 
 
 class Layout(NamedTuple):
@@ -59,14 +65,29 @@ def add_pages(workspaces: Workspaces) -> None:
         links, tools = _header(dark)
         client = ui.context.client
         await client.connected(timeout=60)  # only then is it known which tab this is
-        workspace = workspaces.of_tab(str(client.tab_id))
+        workspace = await workspaces.of_tab(str(client.tab_id))
+        linked = await _open_link(workspace)
         dark.value = workspace.dark
         dark.on_value_change(lambda event: setattr(workspace, "dark", event.value))
         ui.sub_pages({layout.path: partial(_bench, workspace, name, links, tools) for name, layout in LAYOUTS.items()})
+        if linked:
+            ui.navigate.to(LAYOUTS[linked].path)
         ui.run_javascript(f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))")
 
     for layout in LAYOUTS.values():
         ui.page(layout.path, response_timeout=30)(page)
+
+
+async def _open_link(workspace: Workspace) -> str | None:
+    """Returns the bench that the address's run went to. The fragment goes, so that a reload keeps later work."""
+    taking = "const fragment = location.hash; history.replaceState(null, '', location.pathname);"
+    fragment = await ui.run_javascript(f"{taking} return fragment.slice(0, {MOST_FRAGMENT});", timeout=60)
+    if fragment.startswith("#run="):
+        try:
+            return await workspace.adopt(await asyncio.to_thread(from_link, fragment.removeprefix("#run=")))
+        except InputError as error:
+            workspace.trouble = str(error)
+    return None
 
 
 def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
@@ -88,7 +109,12 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], too
     workspace.on_frame = lambda: None
     waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
     waiting.classes("preparing")
-    desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup)
+
+    async def take_run(opened: Opened) -> None:
+        if (home := await workspace.adopt(opened)) != name:
+            ui.navigate.to(LAYOUTS[home].path)
+
+    desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup, take_run)
     waiting.delete()
     with tools.clear():
         back = button(
@@ -97,6 +123,8 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], too
         desk.waiting = ui.label("Working… A rule's first use compiles it.").classes("remark")
         desk.waiting.visible = False
         desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))
+        file_tools(desk, workspace.trouble)
+        workspace.trouble = ""
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)
         stage_column(desk, layout.reroll)

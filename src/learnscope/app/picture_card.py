@@ -8,6 +8,7 @@ from nicegui import ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import control
+from learnscope.app.pen_bar import pen_bar
 from learnscope.app.widgets import box, button, choice, panel, set_attribute, set_class
 from learnscope.core.numbers import typeset
 from learnscope.core.settings import About
@@ -44,6 +45,7 @@ def picture_card(desk: Desk) -> None:
 
     desk.rebuild(lambda: offered_views(bench.moment), view_buttons, "chips views")
     with box("card picture"):
+        pen_bar(desk)
         desk.rebuild(lambda: (bench.moment.problem, shown()), lambda: _choices(desk, shown()), "chips choices")
         desk.rebuild(shown, pictures, "pictures")
         _zoom_buttons(desk)

@@ -1,5 +1,6 @@
 """What the mouse or a finger does on a scene: reading off, clicking, dragging, zooming and panning."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from learnscope.app.bench import Bench
 from learnscope.app.building import ACTIONS
+from learnscope.app.drawing import Stroke
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError
 from learnscope.core.scene import Action, Scene, Spots, Tip
 
+DOUBLE_CLICK_SECONDS = 0.4
 CLICK_PIXELS = 4  # a press that moves less is a click
 
 
@@ -53,6 +56,8 @@ class Pointer:
     def __init__(self) -> None:
         self._scenes: dict[str, Scene] = {}
         self.is_dragging = False
+        self._waiting_clicks: list[asyncio.Task[None]] = []
+        self._stroke: Stroke | None = None
         self._over: dict[str, Any] | None = None
         self._press: tuple[Touch, tuple[Spots, int] | None] | None = None
 
@@ -64,6 +69,8 @@ class Pointer:
         touch = self._touch(self._over) if self._over else None
         if touch is None or not touch.is_inside or self.is_dragging:
             return Tip(cursor="grabbing" if self.is_dragging else "")
+        if self._draws(bench):
+            return Tip(cursor="grab" if bench.pen.tool == "move" else "crosshair")
         if found := touch.spot():
             spots, index = found
             return Tip(tuple(spots.tell(index)), "grab" if spots.drag else "pointer" if spots.click else "")
@@ -78,7 +85,9 @@ class Pointer:
         self._over = None if kind == "leave" else gesture
         if touch is None:
             return
-        if kind == "down":
+        if kind != "wheel" and (self._stroke or self._draws(bench)):
+            await self._draw(kind, touch, bench)
+        elif kind == "down":
             self._press = (touch, touch.spot()) if touch.is_inside else None
         elif kind == "move" and self._press:
             await self._drag(touch, bench)
@@ -91,7 +100,20 @@ class Pointer:
         elif kind == "wheel" and touch.scene.zooms:
             await bench.zoom(float(gesture["factor"]), *touch.shares)
         elif kind == "double" and touch.scene.zooms:
+            for click in self._waiting_clicks:
+                click.cancel()
             await (_perform(Action("close", ()), bench) if bench.look.unfinished else bench.see(window=None))
+
+    def _draws(self, bench: Bench) -> bool:
+        return bench.is_drawing and self._over is not None and self._over["panel"] == "picture"
+
+    async def _draw(self, kind: str, touch: Touch, bench: Bench) -> None:
+        if kind == "down" and touch.is_inside:
+            self._stroke = Stroke(touch.span / touch.pixels)
+        elif kind != "move" or not bench.is_drawing:
+            self._stroke = None
+        if self._stroke and touch.is_inside:
+            await _perform(Action("draw", (self._stroke, touch.place)), bench)
 
     def _touch(self, gesture: dict[str, Any]) -> Touch | None:
         if (scene := self._scenes.get(gesture["panel"])) is None:
@@ -115,11 +137,15 @@ class Pointer:
             await _perform(found[0].click(found[1]), bench)
         elif touch.scene.zooms and bench.look.unfinished:
             await _perform(Action("add corner", (touch.place,)), bench)
+        elif touch.scene.click and bench.look.window:  # it may be half of the double click that undoes the zoom
+            later = _perform(touch.scene.click(touch.place), bench, DOUBLE_CLICK_SECONDS)
+            self._waiting_clicks = [*(c for c in self._waiting_clicks if not c.done()), asyncio.create_task(later)]
         elif touch.scene.click:
             await _perform(touch.scene.click(touch.place), bench)
 
 
-async def _perform(action: Action, bench: Bench) -> None:
+async def _perform(action: Action, bench: Bench, delay: float = 0) -> None:
+    await asyncio.sleep(delay)
     try:
         await bench.do(lambda: ACTIONS[action.kind](bench, *action.values))
     except IndexError:  # the run was replaced since the scene was drawn

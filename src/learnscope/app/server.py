@@ -9,27 +9,30 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
-from nicegui import ui
+from nicegui import app, ui
 
 from learnscope.app.feed import feed_frames
 from learnscope.app.guard import Guard, is_loopback
-from learnscope.app.page import add_pages
+from learnscope.app.keeping import forget_old_tabs
+from learnscope.app.page import LAYOUTS, add_pages
 from learnscope.app.setups import LoadedFile, first_setups
 from learnscope.app.warming import compiling_ahead
-from learnscope.app.workspace import Workspaces
+from learnscope.app.workspace import Workspaces, bench_of
 from learnscope.core.errors import InputError
-from learnscope.data.reading import read_table
+from learnscope.data.reading import parse_table, read_bytes
+from learnscope.lab import archive, storage
 from learnscope.stage.script import painter_script
 
 USUAL_PORT = 8765
+KEEPING_SECONDS = 2
 STATIC = Path(__file__).with_name("static")
 
 
 def serve(file: Path | None, host: str, port: int | None, open_browser: bool) -> None:
-    setups = first_setups(LoadedFile(file.name, read_table(file)) if file else None)
+    workspaces, path = _first_experiments(file)
     listener = _listen(host, port)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    server = _application(Workspaces(setups))
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{path}"
+    server = _application(workspaces)
     print(f"learnscope is at {address} (Ctrl-C stops it)", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
@@ -39,6 +42,16 @@ def serve(file: Path | None, host: str, port: int | None, open_browser: bool) ->
     )
     with suppress(KeyboardInterrupt), compiling_ahead():
         uvicorn.Server(config).run([listener])
+
+
+def _first_experiments(file: Path | None) -> tuple[Workspaces, str]:
+    """Also returns the path of the bench to begin on."""
+    if file is None:
+        return Workspaces(first_setups()), "/"
+    if archive.is_archive(content := read_bytes(file)) or file.suffix == ".learnscope":
+        opened = storage.from_bytes(content)
+        return Workspaces(first_setups(), opened), LAYOUTS[bench_of(opened.run)].path
+    return Workspaces(first_setups(LoadedFile(file.name, parse_table(content)))), "/"
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -63,6 +76,9 @@ def _application(workspaces: Workspaces) -> FastAPI:
     server.state.workspaces = workspaces
     server.websocket("/frames/{token}")(feed_frames)
     add_pages(workspaces)
+    forget_old_tabs()
+    app.timer(KEEPING_SECONDS, workspaces.keep)
+    app.on_shutdown(lambda: workspaces.keep(urgently=True))
     ui.run_with(
         server,
         title="learnscope",

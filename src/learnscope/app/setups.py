@@ -7,7 +7,7 @@ from typing import Any, Self
 from learnscope.core.learner import Learner
 from learnscope.data.dataset import Dataset
 from learnscope.data.generators import Recipe, dataset
-from learnscope.data.reading import interpret
+from learnscope.data.reading import interpret, interpret_test
 from learnscope.data.table import Table
 from learnscope.evolution.objectives import Objective, objective
 from learnscope.lab.learners import LEARNERS
@@ -34,13 +34,34 @@ class Generated:
 class LoadedFile:
     name: str
     table: Table
-    target: int | None = None  # from 1
+    target: tuple[int, ...] | None = None  # from 1
     task: str | None = None
     ignore: tuple[int, ...] = ()
+    test_file: tuple[str, Table] | None = None
 
     @cached_property
     def subject(self) -> Dataset:
         return interpret(self.table, self.name, self.target, self.ignore, task=self.task)
+
+    @cached_property
+    def test(self) -> Dataset | None:
+        if self.test_file is None:
+            return None
+        name, table = self.test_file
+        return interpret_test(table, name, self.subject, self.target, self.ignore)
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Those that were drawn, or came in a saved run."""
+
+    subject: Dataset
+    test: Dataset
+    is_drawn: bool = False  # so they may exist nowhere else
+    before: "Samples | None" = None  # the last stroke
+
+
+Data = Generated | LoadedFile | Samples
 
 
 @dataclass(frozen=True)
@@ -57,7 +78,7 @@ class Posed:
 
 @dataclass(frozen=True)
 class NetworkWeights:
-    data: Generated | LoadedFile
+    data: Data
     hidden: tuple[int, ...] | None = USUAL_HIDDEN
     score: str = "error"
     bounds: Any = USUAL_BOUNDS
@@ -70,7 +91,7 @@ class NetworkWeights:
 @dataclass(frozen=True)
 class Setup:
     model: str
-    source: Generated | LoadedFile | Posed | NetworkWeights
+    source: Data | Posed | NetworkWeights
     seed: int
     options: dict[str, Any] = field(default_factory=dict)  # those of `Run`
     chosen: dict[str, dict[str, Any]] = field(default_factory=dict)  # each model's settings, where the user set them
@@ -89,10 +110,11 @@ class Setup:
     def with_model(self, model: str) -> Self:
         return replace(self, model=model, passing={})
 
-    def with_data(self, source: Generated | LoadedFile) -> Self:
+    def with_data(self, source: Data) -> Self:
         """Nothing is held back from a table so small that every row matters, such as a truth table."""
         small, was_small = (isinstance(s.subject, Dataset) and len(s.subject) < FEW_ROWS for s in (source, self.source))
-        share = {"test_share": 0.0 if small else FIRST_TEST_SHARE} if small != was_small else {}
+        revised = small != was_small or isinstance(self.source, Samples)
+        share = {"test_share": 0.0 if small else FIRST_TEST_SHARE} if revised else {}
         options = self.options | share
         if type(source) is not type(self.source):  # what suited generated points need not suit a file
             options = {name: value for name, value in options.items() if not name.startswith("scaling")}
@@ -105,7 +127,15 @@ class Setup:
         return LEARNERS[self.model](**self.chosen.get(self.model, {}) | self.passing)
 
     def start(self, weights: Any = None) -> Run:
-        return Run(self.learner(), self.source.subject, seed=self.seed, weights=weights, **self.options)
+        options = self.options
+        if (test := self.own_test) is not None:
+            options = options | {"test_share": 0.0, "test": test if len(test) else None}
+        return Run(self.learner(), self.source.subject, seed=self.seed, weights=weights, **options)
+
+    @property
+    def own_test(self) -> Dataset | None:
+        """Test rows that come with the data, so that no share is held back."""
+        return self.source.test if isinstance(self.source, LoadedFile | Samples) else None
 
 
 def first_setups(file: LoadedFile | None = None) -> dict[str, Setup]:

@@ -63,8 +63,9 @@ def gallery(
     choose: Callable[[str], Awaitable[Any]],
     chosen: Callable[[], str],
     beside_menu: Callable[[ui.label], Any],
+    pictured: bool = False,
 ) -> None:
-    """Thumbnails of a few data sets or objectives, and a menu of them all."""
+    """Thumbnails of a few data sets or objectives, and a menu of them all, which may be `pictured` too."""
 
     def is_chosen(name: str) -> bool:
         return chosen() == name
@@ -82,9 +83,16 @@ def gallery(
         more = button("").props("aria-haspopup=menu")
         with more:
             caption = ui.label()
-            with ui.menu().props("transition-duration=0"):
+            with ui.menu().props("transition-duration=0").classes("tiles" * pictured):
                 for name, title in titles.items():
-                    ui.menu_item(title, lambda n=name: desk.attempt(choose(n), error)).props("dense")
+                    with (
+                        ui.menu_item(on_click=lambda n=name: desk.attempt(choose(n), error)).props("dense"),
+                        ui.item_section(),
+                    ):
+                        if pictured:
+                            with box("thumbnail"):
+                                panel(f"menu {name}")
+                        ui.label(title)
         beside_menu(error)
 
     def name_the_choice() -> None:

@@ -6,22 +6,32 @@ from collections.abc import Callable
 from time import monotonic
 
 from learnscope.app.bench import Bench
+from learnscope.app.keeping import Keeper
 from learnscope.app.player import Speed
 from learnscope.app.setups import Setup
+from learnscope.lab.learners import NETWORKS
+from learnscope.lab.run import Run
+from learnscope.lab.storage import Opened
 
 FIRST_SPEEDS = {"networks": Speed(10, True), "evolution": Speed(3, True)}
 MOST_ABANDONED = 12  # workspaces kept for tabs that may yet come back
 
 
+def bench_of(run: Run) -> str:
+    return "networks" if run.learner.name in NETWORKS else "evolution"
+
+
 class Workspace:
-    def __init__(self, setups: dict[str, Setup]):
+    def __init__(self, tab: str, setups: dict[str, Setup]):
         self.token = secrets.token_urlsafe()
         self.benches = {name: Bench(setup, FIRST_SPEEDS[name], self.note_change) for name, setup in setups.items()}
+        self.keepers = {name: Keeper(tab, name, bench) for name, bench in self.benches.items()}
         self.shown: Bench | None = None
         self.changed = False  # since the last frame
         self.wake = asyncio.Event()  # a frame is due
         self.dark: bool | None = None
         self.on_frame: Callable[[], None] = lambda: None  # lets the page's controls follow the run
+        self.trouble = ""  # with the last link
         self.viewers = 0
         self.last_seen = monotonic()
         self._loop = asyncio.get_running_loop()
@@ -29,10 +39,17 @@ class Workspace:
     async def show(self, name: str) -> Bench:
         await self.pause()
         bench = self.benches[name]
-        await bench.open()
+        await self.keepers[name].open()
         self.shown = bench
         self.note_change()
         return bench
+
+    async def adopt(self, opened: Opened) -> str:
+        """Returns the name of the bench that the run belongs on."""
+        name = bench_of(opened.run)
+        await self.keepers[name].open()  # what was kept there becomes the previous run
+        await self.benches[name].adopt(opened)
+        return name
 
     async def pause(self) -> None:
         if self.shown:
@@ -45,15 +62,22 @@ class Workspace:
 
 
 class Workspaces:
-    def __init__(self, setups: dict[str, Setup]):
-        self._setups = setups
+    def __init__(self, setups: dict[str, Setup], first_run: Opened | None = None):
+        self._setups, self._first_run = setups, first_run
         self._of_tab: dict[str, Workspace] = {}
 
-    def of_tab(self, tab: str) -> Workspace:
+    async def of_tab(self, tab: str) -> Workspace:
         if tab not in self._of_tab:
             self._forget_oldest()
-            self._of_tab[tab] = Workspace(self._setups)
+            self._of_tab[tab] = workspace = Workspace(tab, self._setups)
+            if self._first_run and not any(keeper.has_file for keeper in workspace.keepers.values()):
+                await workspace.adopt(self._first_run._replace(run=self._first_run.run.branch()))
         return self._of_tab[tab]
+
+    async def keep(self, urgently: bool = False) -> None:
+        for workspace in list(self._of_tab.values()):
+            for keeper in workspace.keepers.values():
+                await keeper.keep(urgently)
 
     def with_token(self, token: str) -> Workspace | None:
         return next((workspace for workspace in self._of_tab.values() if workspace.token == token), None)
@@ -61,5 +85,5 @@ class Workspaces:
     def _forget_oldest(self) -> None:
         abandoned = [tab for tab, workspace in self._of_tab.items() if not workspace.viewers]
         for tab in sorted(abandoned, key=lambda tab: self._of_tab[tab].last_seen)[:-MOST_ABANDONED]:
-            for bench in self._of_tab.pop(tab).benches.values():
-                bench.player.close()
+            for keeper in self._of_tab.pop(tab).keepers.values():
+                keeper.close()

@@ -2,8 +2,12 @@
 
 from functools import cache, partial
 
+import numpy as np
+
 from learnscope.core.scene import Points, Scene
-from learnscope.data.generators import dataset
+from learnscope.data.generators import SOURCES, dataset
+from learnscope.data.prepared import principal_directions
+from learnscope.data.scaling import fit_scaler
 from learnscope.evolution.objectives import objective
 from learnscope.views import palette
 from learnscope.views.geometry import padded_axis
@@ -13,12 +17,19 @@ from learnscope.views.landscape import objective_relief, variable_axis
 @cache
 def data_thumbnail(name: str) -> Scene:
     data = dataset(name, size=110, noise=0.08)
-    x, y = (padded_axis(column, "", 0.12) for column in data.inputs.T)
+    places = data.inputs
+    if places.shape[1] == 1:
+        places = np.hstack([places, data.values])
+    elif places.shape[1] > 2:
+        centered = fit_scaler(places, "standard", (0, 1)).scaled(places)
+        places = centered @ principal_directions(centered)[0].T
+    x, y = (padded_axis(column, "", 0.12 if len(data) > 4 else 0.4) for column in places.T)
+    radius = 4.0 if len(data) <= 4 else 1.2 if len(data) < 500 else 0.6
     scene = Scene("drawing", x, y)
     if not data.classes:
-        scene.layers["points"] = Points(data.inputs, palette.BLUE, radius=1.2)
+        scene.layers["points"] = Points(places, palette.BLUE, radius=radius)
     for label in range(len(data.classes or ())):
-        scene.layers[str(label)] = Points(data.inputs[data.labels == label], palette.class_color(label), radius=1.2)
+        scene.layers[str(label)] = Points(places[data.labels == label], palette.class_color(label), radius=radius)
     return scene
 
 
@@ -34,6 +45,7 @@ FEATURED_DATA = ("moons", "ring", "xor-clouds", "spirals")
 FEATURED_SHAPES = ("square", "triangle", "band", "uneven")
 FEATURED_OBJECTIVES = ("himmelblau", "sine", "ripples", "rastrigin")
 THUMBNAILS = {
+    **{f"menu {name}": partial(data_thumbnail, name) for name in SOURCES},
     **{name: partial(data_thumbnail, name) for name in FEATURED_DATA + FEATURED_SHAPES},
     **{name: partial(objective_thumbnail, name) for name in FEATURED_OBJECTIVES},
 }

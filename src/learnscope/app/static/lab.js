@@ -38,3 +38,28 @@ document.addEventListener("click", (event) => {
   if (event.target.closest(".q-menu:not([aria-multiselectable=true]) .q-item"))
     setTimeout(() => document.activeElement.blur(), 50);
 });
+
+/** @param {File} file Goes the way of one that was chosen with the page's last button for files. */
+function hand(file) {
+  const input = [...document.querySelectorAll(".takes-drops input")].at(-1);
+  const files = new DataTransfer();
+  files.items.add(file);
+  input.files = files.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault(); // or the browser would leave the lab for the file
+  hand(event.dataTransfer.files[0]);
+});
+document.addEventListener("paste", (event) => {
+  if (event.target.closest?.("input")) return;
+  const text = event.clipboardData.getData("text/plain");
+  if (text.trim().includes("\n")) hand(new File([text], "Pasted table"));
+  else if (event.clipboardData.files.length) hand(event.clipboardData.files[0]);
+});
+
+// A link that is pasted into this tab's address changes only the fragment.
+addEventListener("hashchange", () => location.hash.startsWith("#run=") && location.reload());

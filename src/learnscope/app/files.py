@@ -1,0 +1,79 @@
+"""The header's ways in and out: open, save, and copy a link."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from nicegui import events, ui
+
+from learnscope.app.desk import Desk
+from learnscope.app.notes import notes_on
+from learnscope.app.widgets import box, button, complaint, set_attribute
+from learnscope.core import limits
+from learnscope.core.errors import InputError
+from learnscope.lab import archive, storage
+
+
+def file_button(
+    desk: Desk, text: str, help: str, take: Callable[[str, bytes], Awaitable[Any]], error: ui.label
+) -> ui.upload:
+    async def load(event: events.UploadEventArguments) -> None:
+        upload.reset()
+        await take(event.file.name, await event.file.read())
+
+    async def refuse() -> None:
+        raise InputError(f"The file is too large: the limit is {limits.FILE_BYTES:,} bytes.")
+
+    upload = ui.upload(auto_upload=True, max_file_size=limits.FILE_BYTES).classes("offstage")
+    upload.on_upload(lambda event: desk.attempt(load(event), error))
+    upload.on_rejected(lambda: desk.attempt(refuse(), error))
+    # Browsers open the file dialog only from the click itself, not after a trip to the server.
+    button(text, help=help).on("click", js_handler=f"() => getHtmlElement({upload.id}).querySelector('input').click()")
+    return upload
+
+
+async def receive(desk: Desk, name: str, content: bytes) -> None:
+    """A saved run, or a table if this bench takes those."""
+    if desk.take_table and not archive.is_archive(content) and not name.lower().endswith(".learnscope"):
+        await desk.take_table(name, content)
+    else:
+        await desk.take_run(await asyncio.to_thread(storage.from_bytes, content))
+
+
+def file_tools(desk: Desk, trouble: str) -> None:
+    """`trouble` is why the address's link could not be opened."""
+    bench, error, news = desk.bench, complaint(), ui.label().classes("remark").props("role=status")
+    desk.complain(error, trouble)
+
+    async def packed(pack: Callable[..., Any]) -> Any:
+        run, setup = await bench.player.do(lambda: (bench.run.branch(), bench.setup))
+        return await asyncio.to_thread(pack, run, notes_on(setup))
+
+    async def save() -> None:
+        ui.download.content(await packed(storage.to_bytes), f"{bench.setup.model}.learnscope")
+
+    async def copy_link() -> None:
+        fragment = json.dumps(f"#run={await packed(storage.to_link)}")
+        link = await ui.run_javascript(f"location.origin + location.pathname + {fragment}", timeout=30)
+        copying = f"navigator.clipboard.writeText({json.dumps(link)}).then(() => true, () => false)"
+        if await ui.run_javascript(copying, timeout=30):
+            news.text = "The link is copied."
+            ui.timer(4, lambda: news.set_text(""), once=True)
+        else:  # some browsers allow copying only within the click itself
+            _show_link(link)
+
+    opener = file_button(desk, "Open", "A saved run, or a table", lambda *file: receive(desk, *file), error)
+    opener.classes("takes-drops")
+    button("Save", lambda: desk.attempt(save(), error), help="Download the run, with its data and history")
+    button("Copy link", lambda: desk.attempt(copy_link(), error), help="An address that opens the run as it stands")
+
+
+def _show_link(link: str) -> None:
+    with ui.dialog(value=True) as dialog, box("card sheet"):
+        ui.label("This address opens the experiment as it stands.")
+        set_attribute(ui.input(value=link).props("dense outlined readonly"), "aria-label", "Link")
+        with box("chips"):
+            button("Copy", dialog.close).on(
+                "click", js_handler=f"() => navigator.clipboard.writeText({json.dumps(link)})"
+            )
