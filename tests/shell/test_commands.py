@@ -1,29 +1,10 @@
 import json
-import shlex
 import socket
-import sys
 
 import pytest
 
 import learnscope as ls
-from learnscope.cli.main import main
 from learnscope.lab.learners import LEARNERS, NETWORKS, SCHEMES
-
-
-@pytest.fixture
-def shell(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "trees.csv").write_text(
-        "kind;height;girth\n" + "".join(f"{'ab'[i % 2]};{i % 2 * 9 + i % 5};{i},5\n" for i in range(40))
-    )
-
-    def shell(command):
-        monkeypatch.setattr(sys, "argv", ["learnscope", *shlex.split(command)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return (ending.value.code, *capsys.readouterr())
-
-    return shell
 
 
 def strict(text):
@@ -134,7 +115,7 @@ def test_every_setting_is_a_flag(shell, monkeypatch, name):
         ("train mlp --data trees.csv --target hight", "did you mean 'height'"),
         ("train mlp --data trees.csv --test trees.csv --test-share 0.2", "not both"),
         ("train mlp --data xor --hidden", "--hidden"),
-        ("train mlp --data xor --noise 3", "truth table"),
+        ("train mlp --data xor --noise 3", "has no noise to set"),
         ("train rbf --data xor --region '0,0 1,0 0,1'", "Only a multilayer"),
         ("train lvq --data sine", "needs classes"),
         ("evolve simple --objective 2x --bounds 0 1", "2*x"),

@@ -1,6 +1,5 @@
 """Take a run to its end, with a progress bar if that takes long; then save and report it."""
 
-import os
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -8,8 +7,9 @@ from typing import Any
 
 from learnscope.cli.report import note, print_result
 from learnscope.core.capabilities import HasPopulation
-from learnscope.core.errors import InputError
-from learnscope.lab.run import SLICE_SECONDS, Run
+from learnscope.lab.archive import writable
+from learnscope.lab.driver import SLICE_SECONDS
+from learnscope.lab.run import Run
 from learnscope.views.linearity import linearity_notes
 
 QUIET_SECONDS = 0.5
@@ -19,8 +19,8 @@ def conclude(
     run: Run, save: Path | None, as_json: bool, amounts: dict[str, int] | None = None, weights: bool = False
 ) -> int:
     """Returns the exit code. After Ctrl-C the run is saved and reported as it stands."""
-    if save is not None and (save.is_dir() or not os.access(save.parent, os.W_OK)):
-        raise InputError(f"Cannot write {str(save)!r}: it is a folder, or its folder is missing or closed.")
+    if save is not None:
+        writable(save)  # before the time is spent
     code = 0
     try:
         if amounts:
@@ -30,6 +30,15 @@ def conclude(
     except KeyboardInterrupt:
         note(["Interrupted; this is the result so far."])
         code = 130
+    try:
+        _report(run, as_json, weights)
+    finally:  # a closed pipe must not cost the run
+        if save is not None:
+            run.save(save)
+    return code or int(run.divergence is not None)
+
+
+def _report(run: Run, as_json: bool, weights: bool) -> None:
     moment = run.moment()
     note([*linearity_notes(moment), *run.learner.remarks(moment.state, run.problem), *filter(None, [run.divergence])])
     print_result(
@@ -37,9 +46,6 @@ def conclude(
         as_json,
         ("population",),
     )
-    if save is not None:
-        run.save(save)
-    return code or int(run.divergence is not None)
 
 
 def _result(run: Run) -> dict[str, Any]:

@@ -11,8 +11,10 @@ from learnscope.cli.flags import Json, Save
 from learnscope.cli.progress import conclude
 from learnscope.cli.report import note
 from learnscope.core.errors import InputError
+from learnscope.data.dataset import Dataset
+from learnscope.data.matching import key
 from learnscope.data.prepared import Prepared
-from learnscope.data.reading import read_inputs
+from learnscope.data.reading import column_names, interpret, interpret_test, read_inputs, read_table
 from learnscope.data.writing import as_csv
 from learnscope.lab.run import Run
 from learnscope.lab.storage import load
@@ -34,8 +36,7 @@ def resume(
 ) -> int:
     opened = load(run)
     if data is not None:
-        task = task or (_samples(opened).train.task if Path(data).is_file() else None)
-        samples = named_data(data, {}, target=target, ignore=ignore, classes=classes, task=task)
+        samples = _other_data(data, _samples(opened).train, target, ignore, classes, task)
         opened.set_data(samples)
         note([f"{samples.name}: {samples.summary}.", *samples.notes])
     elif target or ignore or classes or task:
@@ -43,6 +44,8 @@ def resume(
     amounts = {
         name: amount for name, amount in {"epochs": epochs, "generations": generations}.items() if amount is not None
     }
+    if not amounts and opened.status in ("finished", "converged"):
+        note([f"The run has already {opened.status}; give --{opened.learner.round_name}s to go on."])
     return conclude(opened, save, json, amounts)
 
 
@@ -54,6 +57,17 @@ def predict(run: Path, file: Path, /, *, target: Target = None, ignore: Ignore =
     note(inputs.notes)
     answers = opened.predict(inputs).reshape(len(inputs), -1)
     sys.stdout.write(as_csv(train.target_names if hasattr(opened.learner, "respond") else ["unit"], answers.tolist()))
+
+
+def _other_data(name: str, train: Dataset, target: Target, ignore: Ignore, classes: Classes, task: Task) -> Dataset:
+    """A file that has all the training file's columns is read as that was, unless flags say otherwise."""
+    if not Path(name).is_file():
+        return named_data(name, {}, target=target, ignore=ignore, classes=classes, task=task)
+    table = read_table(name)
+    used = {key(column) for column in (*train.columns, *train.target_names)}
+    if not (target or ignore or task) and used <= set(map(key, column_names(table))):
+        return interpret_test(table, Path(name).name, train, None, (), classes)
+    return interpret(table, Path(name).name, target, ignore or (), classes, task or train.task)
 
 
 def _samples(run: Run) -> Prepared:

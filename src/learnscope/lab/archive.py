@@ -4,6 +4,7 @@ import io
 import json
 import math
 import os
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from numpy.lib import format as npy
 
 from learnscope.core import limits
 from learnscope.core.arrays import Array, aligned_copy
-from learnscope.core.errors import InputError
+from learnscope.core.errors import InputError, quoted
 
 DOCUMENT = "run.json"
 
@@ -71,15 +72,38 @@ def _array(content: bytes) -> Array:
     return aligned_copy(flat.reshape(shape, order="F" if fortran else "C"))
 
 
+def writable(path: str | os.PathLike[str]) -> Path:
+    """The file that a name stands for, behind any symbolic link. A folder or a device is never replaced."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"A file's name is needed, not {quoted(path)}.")
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists() and not target.is_file():
+            raise _unwritable(path, "it is a folder" if target.is_dir() else "it is not an ordinary file")
+        if not target.parent.is_dir():
+            raise _unwritable(path, "its folder does not exist")
+        if not all(os.access(place, os.W_OK) for place in (target.parent, target) if place.exists()):
+            raise _unwritable(path, "permission denied")
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+    return target
+
+
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """A failure or a crash leaves the old file as it was."""
-    target = Path(path)
+    target = writable(path)
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".learnscope-") as folder:
             with (Path(folder) / "run").open("wb") as draft:
                 draft.write(content)
                 draft.flush()
                 os.fsync(draft.fileno())
+            if target.exists():
+                shutil.copymode(target, Path(folder) / "run")
             (Path(folder) / "run").replace(target)
     except OSError as error:
-        raise InputError(f"Cannot write {str(path)!r}: {(error.strerror or 'unknown cause').lower()}.") from None
+        raise _unwritable(path, error.strerror) from None
+
+
+def _unwritable(path: str | os.PathLike[str], cause: str | None) -> InputError:
+    return InputError(f"Cannot write {str(path)!r}: {(cause or 'unknown cause').lower()}.")

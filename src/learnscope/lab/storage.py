@@ -4,20 +4,23 @@ import base64
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from learnscope.core import limits
-from learnscope.core.capabilities import HasPopulation, HasWeights, Newcomers
-from learnscope.core.clock import curve_row, new_curve
-from learnscope.core.errors import InputError
+from learnscope.core.arrays import finite_array
+from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, Newcomers
+from learnscope.core.clock import DIVERGED, GOING, curve_row, new_curve
+from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Learner, State
+from learnscope.data.prepared import Prepared
 from learnscope.data.reading import read_bytes
 from learnscope.lab import archive
 from learnscope.lab.learners import LEARNERS
 from learnscope.lab.run import Run
-from learnscope.lab.stored_subjects import Document, describe_problem, require, restore_problem
+from learnscope.lab.stored_subjects import Document, describe_problem, outline, require, restore_problem
 from learnscope.lab.timeline import Checkpoint, Edit, Timeline
 
 FORMAT, VERSION = "learnscope run", 1
@@ -50,21 +53,22 @@ def to_bytes(run: Run, lab: Any = None, checkpoints: bool = True) -> bytes:
 def to_link(run: Run, lab: Any = None) -> str:
     """What follows `#run=` in an address."""
     for timeline in _ever_shorter(run, checkpoints=False):
-        content = archive.pack(_document(run, timeline, lab))
-        text = base64.urlsafe_b64encode(zlib.compress(content[: limits.LINK_UNPACKED], 9)).decode().rstrip("=")
-        if len(text) <= limits.LINK_LENGTH and len(content) <= limits.LINK_UNPACKED:
-            return text
+        if len(content := archive.pack(_document(run, timeline, lab))) <= limits.LINK_UNPACKED:
+            text = base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
+            if len(text) <= limits.LINK_LENGTH:
+                return text
     raise InputError("This experiment is too large for a link; save it as a file instead.")
 
 
 def from_link(text: str) -> Opened:
     limits.check("The link", len(text), "characters", limits.LINK_LENGTH)
-    try:
-        inflater = zlib.decompressobj()
+    inflater, content = zlib.decompressobj(), b""
+    with suppress(ValueError, zlib.error):
         content = inflater.decompress(base64.urlsafe_b64decode(text + "==="), limits.LINK_UNPACKED + 1)
-        require(inflater.eof)
-    except (ValueError, zlib.error):
-        raise InputError("The link is damaged, or was cut short; ask for it again, or for the file.") from None
+    if len(content) > limits.LINK_UNPACKED:
+        raise InputError(f"The link unpacks to too much; the limit is {limits.LINK_UNPACKED:,} bytes.")
+    if not inflater.eof or not archive.is_archive(content):
+        raise InputError("The link is damaged, or was cut short; ask for it again, or for the file.")
     return from_bytes(content)
 
 
@@ -87,6 +91,7 @@ def from_bytes(content: bytes, objective: Any = None, learner: Any = None) -> Op
 
 def _ever_shorter(run: Run, checkpoints: bool) -> Iterator[Timeline]:
     timeline = run.timeline.copy()
+    timeline.reach(run.steps, run.epoch, 0.0)  # Ctrl-C can come between a step and its bookkeeping
     while checkpoints and len(timeline.checkpoints) > 1:
         yield timeline
         timeline.checkpoints = timeline.checkpoints[::2]
@@ -136,18 +141,21 @@ class _Reader:
     def __init__(self, document: Document, objective: Any, learner: Any):
         self.document = document
         own: Any = learner if isinstance(learner, type) or learner is None else type(learner)
-        if (kind := own or LEARNERS.get(document["learner"])) is None or kind.name != document["learner"]:
-            raise InputError(f"This run's learner is {document['learner']!r}; give its class to ls.load as learner=.")
+        name = document["learner"]
+        if getattr(kind := own or LEARNERS.get(name), "name", None) != name or kind is None:
+            raise InputError(f"This run's learner is {quoted(name)}; give its class to ls.load as learner=.")
         self.kind: type[Learner] = kind
         self.learner = kind(**document["present"]["settings"])
         extra_inputs = getattr(self.learner, "extra_inputs", ())
         self.problems = [restore_problem(subject, extra_inputs, objective) for subject in document["subjects"]]
         for problem in self.problems:
             self.learner.check_problem(problem)
-        require(self.learner.completed(self.problems[0]) == self.learner)
+        require(len({outline(p.train) if isinstance(p, Prepared) else id(p) for p in self.problems}) == 1)
 
     def run(self) -> Run:
         document, present = self.document, self._checkpoint(self.document["present"])
+        size = len(document["checkpoints"]) * sum(array.nbytes for array in present.state.values())
+        limits.check("Unpacked, the history", size, "bytes", limits.FILE_BYTES)  # checkpoints can share a member
         checkpoints = [self._checkpoint(moment) for moment in document["checkpoints"]] or [present]
         last_step, last_round = map(int, document["furthest"])
         require(present.clock.step <= last_step < 2**62 and present.clock.rounds <= last_round <= last_step)
@@ -161,11 +169,10 @@ class _Reader:
         timeline.edits = [
             Edit(int(step), kind, self._edit(kind, value, present)) for step, kind, value in document["edits"]
         ]
-        steps = [edit.step for edit in timeline.edits]
-        for checkpoint in (present, *checkpoints):
-            done, step = checkpoint.edits_done, checkpoint.clock.step
-            require(0 <= done <= len(steps) and steps == sorted(steps) and all(later >= step for later in steps[done:]))
-        require(checkpoints[0].clock.step <= present.clock.step and isinstance(document["divergence"], str | None))
+        _check_order(timeline, present)
+        if all(checkpoint.place != present.place for checkpoint in checkpoints):
+            timeline.keep(present)  # on another machine, a replay would not come back to the same state
+        require(isinstance(document["divergence"], str | None) and int(document["seed"]) >= 0)
         return Run.resumed(int(document["seed"]), present, timeline, document["divergence"])
 
     def _checkpoint(self, moment: Document) -> Checkpoint:
@@ -183,7 +190,7 @@ class _Reader:
             array[...] = stored
         clock = blank["clock"][0]
         require(0 <= clock.rounds <= clock.step and 0 <= clock.cursor <= learner.round_length(problem) - 1)
-        require(learner.is_sound(blank, problem))
+        require(GOING <= clock.verdict < DIVERGED and learner.is_sound(blank, problem))
         generator = np.random.SFC64()
         words = np.array(moment["generator"]["state"], np.uint64)
         generator.state = moment["generator"] | {"state": {"state": words}}
@@ -195,7 +202,7 @@ class _Reader:
             require(not learner.fixed_differences(learner.changed(**value)))
             return value
         if kind == "data":
-            require(isinstance(learner, HasWeights) and learner.shapes(self.problems[value]) == learner.shapes(problem))
+            require(isinstance(problem, Prepared))
             return self.problems[value]
         if isinstance(learner, HasPopulation):
             places, rows, values = newcomers = Newcomers(*value)
@@ -204,11 +211,22 @@ class _Reader:
                 and rows.shape == (len(places), present.state["rows"].shape[1])
                 and values.shape == places.shape
             )
+            require([array.dtype.kind for array in newcomers] == list("iff") and np.isfinite(rows).all())
             require(0 <= places[0] <= places[-1] < len(present.state["ancestors"]) and (np.diff(places) == 1).all())
             return newcomers
         assert isinstance(learner, HasWeights)
         if kind == "center":
-            require(0 <= value[0] < learner.shapes(problem)[0][0] and value[1].shape == learner.shapes(problem)[0][1:])
-            return int(value[0]), value[1]
-        require(kind == "weights")
+            units, inputs = learner.shapes(problem)[0]
+            require(isinstance(learner, HasCenters) and 0 <= value[0] < units)
+            return int(value[0]), finite_array(value[1], "A saved centre", (inputs,))
+        require(kind == "weights" and [array.shape for array in value] == learner.shapes(problem))
         return learner.check_weights(problem, learner.public_weights(value))
+
+
+def _check_order(timeline: Timeline, present: Checkpoint) -> None:
+    """Each checkpoint stands between the edits that it has behind it and those still to come."""
+    steps = [0, *(edit.step for edit in timeline.edits), timeline.last_step]
+    places = [checkpoint.place for checkpoint in timeline.checkpoints]
+    require(steps == sorted(steps) and places == sorted(places) and places[0] <= present.place)
+    for step, done in (*places, present.place):
+        require(done >= 0 and steps[done] <= step <= steps[done + 1])

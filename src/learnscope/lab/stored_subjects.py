@@ -22,6 +22,11 @@ def require(condition: object) -> None:
         raise ValueError("the parts do not fit together")
 
 
+def outline(data: Dataset) -> tuple[int, int, int]:
+    """What all the data of one run share. Their names may differ, after `set_data`."""
+    return data.inputs.shape[1], data.values.shape[1], len(data.classes or ())
+
+
 def describe_data(data: Dataset) -> Document:
     arrays = {"inputs": data.inputs, "labels": data.labels, "values": data.values}
     return {name: getattr(data, name) for name in _FACTS} | {"columns": list(data.columns.items())} | arrays
@@ -42,6 +47,8 @@ def restore_data(document: Document) -> Dataset:
     require(((data.labels >= 0) & (data.labels < classes)).all())
     require(data.inputs.dtype == data.values.dtype == np.float64)
     require(not (np.abs(data.inputs) > limits.MAGNITUDE).any() and (np.abs(data.values) <= limits.MAGNITUDE).all())
+    for array in (data.inputs, data.labels, data.values):
+        array.flags.writeable = False  # runs share a data set
     return data
 
 
@@ -67,10 +74,7 @@ def restore_problem(document: Document, extra_inputs: tuple[str, ...], given: An
     """`given` is the Python function that the file could not hold."""
     if document["kind"] == "data":
         train, test = restore_data(document["train"]), restore_data(document["test"])
-        require(
-            len(train)
-            and (test.columns, test.classes, test.target_names) == (train.columns, train.classes, train.target_names)
-        )
+        require(len(train) and outline(test) == outline(train))
         scalers = [Scaler(*arrays) for arrays in document["scalers"]]
         for scaler, width in zip(scalers, (train.inputs.shape[1], train.values.shape[1]), strict=True):
             parts = (scaler.origin, scaler.unit, scaler.mean)

@@ -1,5 +1,6 @@
 """A run's history: the journal of edits, and checkpoints from which any moment can be replayed."""
 
+from bisect import insort
 from collections.abc import Mapping
 from copy import copy
 from typing import Any, NamedTuple, Self
@@ -32,6 +33,11 @@ class Checkpoint(NamedTuple):
     def clock(self) -> Any:
         return self.state["clock"][0]
 
+    @property
+    def place(self) -> tuple[int, int]:
+        """Checkpoints sort by this."""
+        return int(self.clock.step), self.edits_done
+
 
 class Timeline:
     def __init__(self, start: Checkpoint, curve: Floats):
@@ -56,7 +62,7 @@ class Timeline:
         if len(self.checkpoints) >= self._room:
             self.checkpoints = self.checkpoints[::2]
             self._spacing *= 2
-        self.checkpoints.append(checkpoint)
+        insort(self.checkpoints, checkpoint, key=lambda kept: kept.place)
         self._unsaved = 0.0
 
     def cut(self, step: int, round_number: int, edits_done: int) -> None:
