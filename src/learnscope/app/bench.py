@@ -34,13 +34,17 @@ class Pen:
     is_test: bool = False
 
 
+def _is_drawn(setup: Setup) -> bool:
+    return isinstance(setup.source, Samples) and setup.source.is_drawn
+
+
 class Bench:
     """Changes are made on the player's thread. A failed one raises InputError, and leaves all as it was."""
 
     def __init__(self, setup: Setup, speed: Speed, on_change: Callable[[], None]):
         self.setup, self.look, self.pen = setup, Look(), Pen()
         self.player = Player(speed, on_change)
-        self.earlier: deque[tuple[Setup, Run, Look]] = deque(maxlen=MOST_EARLIER)
+        self.earlier: deque[tuple[Setup, Run, Look]] = deque()
         self._compiled: set[type] = set()
         self.notice = ""  # what the last change did that the user may not expect
         self._switched: defaultdict[str, dict[str, bool]] = defaultdict(
@@ -168,11 +172,13 @@ class Bench:
     def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True) -> None:
         if (keep_present and not self.run.is_untouched) or self._would_lose_drawing(setup):
             self.earlier.append((self.setup, self.run, self.look))
+        if len(self.earlier) > MOST_EARLIER:  # a run can be repeated, and a drawing cannot
+            last_with = {kept.source: k for k, (kept, _, _) in enumerate(self.earlier) if _is_drawn(kept)}
+            del self.earlier[min(range(MOST_EARLIER), key=lambda k: k in last_with.values())]
         self._show(setup, run, look)
 
     def _would_lose_drawing(self, setup: Setup) -> bool:
-        source = self.setup.source
-        return isinstance(source, Samples) and source.is_drawn and setup.source is not source
+        return _is_drawn(self.setup) and setup.source is not self.setup.source
 
     # Changes to the present run
 

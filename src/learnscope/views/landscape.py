@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learnscope.core.arrays import Floats
+from learnscope.core.arrays import Array, Floats
 from learnscope.core.capabilities import HasPopulation
 from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
@@ -63,6 +63,9 @@ class Landscape:
 
     def places(self, points: Floats) -> Floats:
         return np.column_stack([points[:, 0], self.heights(points)]) if self.is_curve else points[:, self.axes]
+
+    def hides(self, points: Floats) -> Array:
+        return np.zeros(len(points), bool)
 
     def heights(self, points: Floats) -> Floats:
         values = self.objective.values(points)

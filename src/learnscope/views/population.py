@@ -28,11 +28,14 @@ def draw_individuals(landscape: Landscape, scene: Scene) -> None:
     stride, demes = -(-len(points) // MOST_POINTS), landscape.learner.deme_rows()
     shown = np.arange(0, len(points), stride)
     places, radius = landscape.places(points[shown]), 3.6 if len(shown) <= 300 else 2.4
-    keys = []
+    keys, hidden = [], landscape.hides(points[shown])
     for deme, (first, end) in enumerate(demes):
         mark = (palette.class_color(deme), palette.class_shape(deme)) if len(demes) > 1 else (_ink(scene), "circle")
-        scene.layers[f"individuals {deme}"] = Points(places[(first <= shown) & (shown < end)], *mark, radius)
+        scene.layers[f"individuals {deme}"] = Points(places[(first <= shown) & (shown < end) & ~hidden], *mark, radius)
         keys.append(Key(f"deme {deme + 1}" if len(demes) > 1 else "individual", *mark))
+    if hidden.any():
+        scene.layers["hidden"] = Points(places[hidden], "#545d7360", radius=radius, ring=True)
+        keys.append(Key("behind a slope", "#545d7360", "circle", ring=True))
     scene.layers["best"] = Points(landscape.places(landscape.best.point[None]), palette.GOLD, "star", radius=8)
     scene.legend[:0] = [*keys[:MOST_KEYS], Key("best so far", palette.GOLD, "star")]
     scene.spots.append(

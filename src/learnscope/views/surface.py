@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learnscope.core.arrays import Floats
+from learnscope.core.arrays import Array, Floats
 from learnscope.core.numbers import show
 from learnscope.core.scene import Action, Axis, Facets, Labels, Lines, Scene
 from learnscope.views import palette
@@ -24,10 +24,21 @@ class Surface(Landscape):
         return f"{super().caption} Drag to turn it."
 
     def places(self, points: Floats) -> Floats:
+        return self.projected(self._in_cube(points))[:, :2]
+
+    def hides(self, points: Floats) -> Array:
+        """Whether the line from each point to the viewer passes under the surface."""
+        towards_viewer = (self.projected(np.eye(3)) - self.projected(np.zeros((1, 3))))[:, 2] / (1, 1, HEIGHT**2)
+        ways = self._in_cube(points)[:, None] + np.linspace(0.02, 1, 30)[:, None] * towards_viewer
+        over_ground = (np.abs(ways[..., :2] - 0.5) <= 0.5).all(axis=2)
+        heights = self._height_over(ways[..., :2].reshape(-1, 2)).reshape(over_ground.shape)
+        return np.asarray((over_ground & (heights > ways[..., 2] + 0.02)).any(axis=1))
+
+    def _in_cube(self, points: Floats) -> Floats:
         ground = np.column_stack(
             [(points[:, axis] - b.low) / (b.high - b.low) for axis, b in zip(self.axes, self.bounds, strict=True)]
         )
-        return self.projected(np.column_stack([ground, self._height_over(ground)]))[:, :2]
+        return np.column_stack([ground, self._height_over(ground)])
 
     def projected(self, points: Floats) -> Floats:
         """Points of the unit cube, as across, up and towards the viewer."""
