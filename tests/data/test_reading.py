@@ -13,16 +13,6 @@ INPUTS = [[5.1, -3.5], [4.9, 3], [0.25, 100], [6, 2.75], [7.5, 1]]
 KINDS = ["ash", "oak", "ash", "oak", "elm"]
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "table.txt"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return ls.read_data(path, **options)
-
-    return read
-
-
 @pytest.mark.parametrize("separator", [",", ", ", ";", "\t", " ", "    ", "|"])
 @given(
     header=st.booleans(),
@@ -56,6 +46,7 @@ def test_a_table_reads_the_same_however_it_is_saved(read, separator, header, com
         "a,b,c\ncm,kg,-\n1.5,2,x\n3,4,y\n",
         "# a,b,c\n1.5,2,x\n3,4,y\n",
         "sep=;\na;b;c\n1,5;2;x\n3;4;y\n",
+        "```csv\na,b,c\n1.5,2,x\n3,4,y\n```\n",
         "a,b,c\n1.5,2,x\n8,8,?\n3,4,y\n",
     ],
 )
@@ -120,6 +111,12 @@ def test_headers_that_look_like_data_or_comments(read, header, row):
     assert (len(data), [*data.columns, *data.target_names]) == (12, header.split(","))
 
 
+@pytest.mark.parametrize(("header", "first"), [("a,b,kind\n", "2,7"), ("", "2.5,7.5")])
+def test_a_first_row_that_rises_and_has_a_rare_class_is_data(read, header, first):
+    data = read(f"{header}{first},rare\n" + "".join(f"{i},{i % 9},k{i % 2}\n" for i in range(12)))
+    assert (len(data), data.targets[0]) == (13, "rare")
+
+
 def test_a_name_may_begin_like_a_comment_and_a_class_like_a_missing_cell(read):
     data = read("name,mass,kind\n#1,23,Na\ntwo,39,K\n# a remark\nthree,NA,Na\n")
     assert (data.targets.tolist(), data.missing) == (["Na", "K", "Na"], 1)
@@ -142,7 +139,8 @@ def test_a_table_of_words_alone(read):
     [
         ("", "no rows"),
         ("a,b,c\n", "no rows"),
-        (b"PK\x03\x04\x00\x00\x01\x02" * 30, "not text"),
+        (b"PK\x03\x04\x00\x00\x01\x02" * 30, "neither text nor a whole xlsx or ods workbook"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
         ("a,b,c\n1,2,x\n3,4\n5,6,y\n7,8,y\n", "Line 3 has 2 cells where the other rows have 3"),
         ("1,2\n3,4,x\n5,6,y\n7,8,y\n", "Line 1 has 2 cells"),
         ("a,b,c\n1,2,x\n\n3,4o,y\n5,6,y\n", "line 4, '4o' in 'b' is not a plain number"),

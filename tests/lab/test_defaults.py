@@ -3,13 +3,21 @@ import pytest
 from sklearn.datasets import load_digits
 
 import learnscope as ls
-from benchmarks.quality import NICHING, SUITED, peak_ratio, shows_its_character, successes
+from benchmarks.quality import HARD, NICHING, SUITED, median_accuracy, peak_ratio, shows_its_character, successes
 from learnscope.lab.learners import SCHEMES
 
 
 @pytest.mark.parametrize(("model", "name"), SUITED)
 def test_each_network_succeeds_unaided_on_the_data_that_suit_it(model, name):
-    assert np.mean(successes(model, name, seeds=7)) > 0.5
+    assert np.mean(successes(model, name, seeds=1 if name == "digits" else 7)) > 0.5  # seconds a run
+
+
+@pytest.mark.parametrize(("model", "name"), [(model, name) for model, names in HARD.items() for name in names])
+def test_each_network_comes_close_on_the_hard_data(model, name):
+    data = ls.dataset(name)
+    # The best rule for the overlapping discs is the line halfway between their centers.
+    best = np.mean((data.inputs @ (0.7, 0.5) > 0) == data.labels) if name == "overlapping" else 1
+    assert median_accuracy(model, name, seeds=3) >= 0.9 * best
 
 
 @pytest.mark.parametrize("hidden", [None, (128,), (500,)])

@@ -84,8 +84,9 @@ def parse_column(name: str, cells: Sequence[str], locate: Locate) -> Column:
             "correct it, or ignore that column."
         )
     categories = tuple(sorted(present, key=str.casefold)) if words else None
-    codes = {cell: float(i if words else cell) for i, cell in enumerate(categories or present)}
-    values = np.array([codes.get(cell, np.nan) for cell in cells])
+    codes = dict.fromkeys(counts, np.nan)
+    codes |= {cell: float(i if words else cell) for i, cell in enumerate(categories or present)}
+    values = np.fromiter(map(codes.__getitem__, cells), np.float64, len(cells))
     return Column(name, values, categories) if words else number_column(name, values, locate)
 
 

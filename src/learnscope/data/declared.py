@@ -1,11 +1,13 @@
 """Text formats that declare their own columns: Weka's ARFF, Orange's .tab, and SOM_PAK's and LVQ_PAK's .dat.
 
-Each function returns None if the text is not in its format.
+Each reader returns None if the text is not in its format.
 """
 
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
@@ -19,6 +21,7 @@ _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.+)""", re
 _ORANGE_TYPES = {"c": "regression", "continuous": "regression", "d": "classification", "discrete": "classification"}
 _ORANGE_OTHER = ("s", "string", "text", "t", "time")
 _ORANGE_FLAGS = {"class": "target", "c": "target"} | dict.fromkeys(("meta", "m", "ignore", "i", "weight", "w"), "other")
+_ORANGE_NAME = re.compile(r"(?!#)([cmiw]?)([CDST]?)#([^\W\d].*)")
 _PAK_HEAD = re.compile(r"(\d{1,9})(\s+(hexa|rect)\b.*)?")
 
 
@@ -48,55 +51,76 @@ def arff_table(text: str) -> Table | None:
         return None
     lines = ((number, line.strip()) for number, line in _content(text, "%") if not line.lstrip().startswith("%"))
     names, kinds = [], []
-    for _, line in lines:
+    for number, line in lines:
         if line.lower().startswith("@data"):
             break
         if declared := _ATTRIBUTE.match(line):
             names.append(declared[1].strip("'\""))
-            kinds.append(declared[2].strip())
+            kinds.append((number, declared[2].strip()))
+    else:
+        raise InputError("This ARFF file ends before its @data line.")
     _check_size(text, len(names))
-    rows = [(number, _arff_cells(number, line, kinds)) for number, line in lines]
-    numeric = [kind.lower().startswith(("numeric", "real", "integer")) for kind in kinds]
-    tasks = {i: "regression" if numeric[i] else "classification" for i in range(len(kinds))}
-    not_inputs = [i for i, kind in enumerate(kinds) if kind.lower().startswith(("string", "date"))]
-    targets = [i for i, name in enumerate(names) if name.lower() == "class"] or None
-    columns = _columns(rows, len(names), "ARFF")
+    listed = {i: _arff_words(number, kind[1:]) for i, (number, kind) in enumerate(kinds) if kind.startswith("{")}
+    zeros = [(listed.get(i) or ["0"])[0] for i in range(len(names))]
+    rows = [(number, _arff_cells(number, line, zeros)) for number, line in lines]
+    columns, numbers = _columns(rows, len(names), "ARFF"), [number for number, _ in rows]
+    for i, categories in listed.items():
+        columns[i] = cells = ["" if cell == "?" else str(cell) for cell in columns[i]]
+        if strays := set(cells) - {"", *categories}:
+            row = next(row for row, cell in enumerate(cells) if cell in strays)
+            raise InputError(
+                f"On line {numbers[row]}, {quoted(cells[row])} is not among the values declared for {quoted(names[i])}."
+            )
     return Table(
-        names, columns, [number for number, _ in rows], ",", targets=targets, not_inputs=not_inputs, tasks=tasks
+        names,
+        columns,
+        numbers,
+        ",",
+        targets=[i for i, name in enumerate(names) if name.lower() == "class"][-1:] or None,
+        not_inputs=[i for i, (_, kind) in enumerate(kinds) if kind.lower().startswith(("string", "date"))],
+        verbatim=list(listed),
+        tasks={i: "classification" if i in listed else "regression" for i in range(len(names))},
     )
 
 
-def _arff_cells(number: int, line: str, kinds: list[str]) -> list[str]:
+def _arff_words(number: int, text: str) -> list[str]:
+    """Values between commas or blanks, in either kind of quotes, up to a comment or a closing brace."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace, words.whitespace_split, words.commenters = ", \t", True, "%}"
+    try:
+        return [word.strip() for word in words]
+    except ValueError:
+        raise InputError(f"On line {number}, a quotation mark is never closed.") from None
+
+
+def _arff_cells(number: int, line: str, zeros: list[str]) -> list[str]:
     if not re.search("""['"{%]""", line):
         return [cell.strip() for cell in line.split(",")] if "," in line else line.split()
-    words = shlex.shlex(line.strip("{}"), posix=True)
-    words.whitespace, words.whitespace_split, words.commenters = ", \t", True, "%"
-    try:
-        cells = list(words)
-        if not line.startswith("{"):
-            return cells
-        # A sparse row: pairs of a place and a value. The others are 0, or the first of their categories.
-        row = [kind.strip("{}").split(",")[0].strip(" '\"") if kind.startswith("{") else "0" for kind in kinds]
-        for place, value in zip(cells[::2], cells[1::2], strict=True):
-            row[int(place)] = value
-    except (ValueError, IndexError):
-        raise InputError(f"Line {number}, {quoted(line)}, is not a row of this ARFF file.") from None
+    cells = _arff_words(number, line.removeprefix("{"))
+    if not line.startswith("{"):
+        return cells
+    # A sparse row: pairs of a place and a value. The others are 0, or the first of their categories.
+    given = dict(zip(cells[::2], cells[1::2], strict=False))
+    row = [given.pop(str(place), zero) for place, zero in enumerate(zeros)]
+    if given or len(cells) % 2 or "}" not in line:
+        raise InputError(f"Line {number}, {quoted(line)}, is not a row of this ARFF file.")
     return row
 
 
 def orange_table(text: str) -> Table | None:
-    head = [[cell.strip() for cell in line.split("\t")] for line in text[:HEAD].lstrip("\r\n").splitlines()[:3]]
-    if len(head) < 3 or len(head[0]) < 2 or any(map(looks_numeric, head[1])):
+    head = list(islice(_tabbed(text[:HEAD]), 3))
+    if len(head) < 3 or len(head[0][1]) < 2 or any(map(looks_numeric, head[1][1])):
         return None
-    names, (kinds, flags) = head[0], ([cell.lower() for cell in row] + [""] * len(head[0]) for row in head[1:])
+    if head[2][0] > head[1][0] + 1 and not _are_flags(head[2][1]):  # the row of flags is empty
+        head[2] = head[1][0] + 1, []
+    names, (kinds, flags) = head[0][1], ([cell.lower() for cell in row] + [""] * len(head[0][1]) for _, row in head[1:])
     roles = [_ORANGE_FLAGS.get(flag.split(" ")[0]) for flag in flags]
     known = sum(kind in _ORANGE_TYPES or kind in _ORANGE_OTHER for kind in kinds)
-    if not known or any(flag and not role and "=" not in flag for flag, role in zip(flags, roles, strict=True)):
+    known += "class" in flags and all(kinds[: len(names)])  # every type may be a list of values
+    if not known or not _are_flags(flags):
         return None
     _check_size(text, len(names))
-    first = text.count("\n", 0, len(text) - len(text.lstrip("\r\n"))) + 3
-    rows = [(n, [cell.strip() for cell in line.split("\t")]) for n, line in _content(text, "\0") if n > first]
-    rows = [(n, cells + [""] * (len(names) - len(cells))) for n, cells in rows]
+    rows = [(n, cells + [""] * (len(names) - len(cells))) for n, cells in _tabbed(text) if n > head[2][0]]
     places = range(len(names))
     return Table(
         names,
@@ -106,6 +130,30 @@ def orange_table(text: str) -> Table | None:
         targets=[i for i in places if roles[i] == "target"] or None,
         not_inputs=[i for i in places if roles[i] == "other" or kinds[i] in _ORANGE_OTHER],
         tasks={i: _ORANGE_TYPES[kinds[i]] for i in places if kinds[i] in _ORANGE_TYPES},
+    )
+
+
+def _tabbed(text: str) -> Iterator[Row]:
+    return ((number, [cell.strip() for cell in line.split("\t")]) for number, line in _content(text, "# "))
+
+
+def _are_flags(cells: list[str]) -> bool:
+    return all(not cell or "=" in cell or cell.lower().split(" ")[0] in _ORANGE_FLAGS for cell in cells)
+
+
+def with_orange_flags(table: Table) -> Table:
+    """Orange's other header is a single row, with flags before the names: cD#kind is a discrete class."""
+    flagged = {i: found for i, name in enumerate(table.names) if (found := _ORANGE_NAME.fullmatch(name))}
+    if not any(found[2] for found in flagged.values()):
+        return table
+    roles = {i: _ORANGE_FLAGS.get(found[1]) for i, found in flagged.items()}
+    kinds = {i: found[2].lower() for i, found in flagged.items()}
+    return replace(
+        table,
+        names=[flagged[i][3] if i in flagged else name for i, name in enumerate(table.names)],
+        targets=[i for i in flagged if roles[i] == "target"] or None,
+        not_inputs=[i for i in flagged if roles[i] == "other" or kinds[i] in _ORANGE_OTHER],
+        tasks={i: _ORANGE_TYPES[kind] for i, kind in kinds.items() if kind in _ORANGE_TYPES},
     )
 
 
@@ -119,11 +167,13 @@ def pak_table(text: str) -> Table | None:
     _check_size(text, width)
     rows = []
     for number, line in list(_content(text, "#"))[1:]:
-        words = line.split()
+        if len(words := line.split()) < width:
+            raise InputError(
+                f"Line {number} has {counted(len(words), 'value')} where this SOM_PAK file declares {width}."
+            )
         label = next((word for word in words[width:] if not word.startswith(("weight=", "fixed="))), "")
-        rows.append(
-            (number, [*("" if word == "x" else word for word in words[:width]), label])
-        )  # x marks a missing value
+        values = ["" if word == "x" else word for word in words[:width]]  # x marks a missing value
+        rows.append((number, [*values, label]))
     *inputs, labels = _columns(rows, width + 1, "SOM_PAK")
     names, lines = [f"x{i + 1}" for i in range(width)], [number for number, _ in rows]
     if not any(labels):

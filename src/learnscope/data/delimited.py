@@ -5,12 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress, count
+from typing import Any
 
 import numpy as np
 
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.numbers import counted
+from learnscope.core.numbers import MAYBE_THOUSANDS, counted
 from learnscope.data.columns import is_missing, is_number
 from learnscope.data.header import SAMPLE_LINES, Row, find_header, first_data_row, looks_numeric, mostly_numbers
 from learnscope.data.table import Cells, Table
@@ -20,15 +23,19 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", BLANK
 
 HEAD_LINES = 500
 
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//")  # #DIV/0! is a spreadsheet's cell
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//|```")  # #DIV/0! is a spreadsheet's cell
+_QUOTED = re.compile(r'(?<![^\t;,| ])"(?:[^"]|"")*"')
 
 
 def split_table(text: str) -> Table:
-    lines = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if "\r" in text:  # looking is far quicker than replacing nothing
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.replace("\0", "").split("\n")
     sample = [line for line in lines[:: len(lines) // SAMPLE_LINES + 1] if _has_content(line)]
     sample = sample or [line for line in lines if _has_content(line)][:SAMPLE_LINES]
     if not sample:
         raise InputError("The file has no rows of data.")
+    sample = [_QUOTED.sub(lambda cell: re.sub("[\t;|]", "_", cell[0]), line) for line in sample]  # no separators there
     fits = {separator: _fit(sample, separator) for separator in SEPARATORS}
     separator = max(fits, key=lambda candidate: fits[candidate])
     width = fits[separator][1]
@@ -48,16 +55,48 @@ def _long_table(lines: list[str], separator: str) -> Table | None:
     try:
         head = _tabulate(lines[:HEAD_LINES], separator)
         body = lines[head.lines[0] - 1 :]
-        numbers = [head.lines[0] + k for k, line in enumerate(body) if line]
-        kinds = [(str(k), float if all(map(is_number, cells)) else object) for k, cells in enumerate(head.columns)]
-        rows = np.loadtxt(body, kinds, None, None if separator == BLANKS else separator, quotechar='"', ndmin=1)
+        numbers = list(compress(count(head.lines[0]), body))
+        rows = _parsed(body, head, separator)
     except ValueError:
         return None
-    columns: list[Cells] = [
-        rows[name] if kind is float else [cell.strip() for cell in rows[name]] for name, kind in kinds
-    ]
-    commented = kinds[0][1] is object and any(_COMMENT.match(cell) for cell in set(columns[0]))
+    parts = [rows[name] for name in rows.dtype.names or ()]
+    columns: list[Cells] = [list(map(str.strip, part.tolist())) if part.dtype == object else part for part in parts]
+    commented = parts[0].dtype == object and any(_COMMENT.match(cell) for cell in set(columns[0]))
     return replace(head, columns=columns, lines=numbers) if len(rows) == len(numbers) and not commented else None
+
+
+def _parsed(body: list[str], head: Table, separator: str) -> Any:
+    """A record for each row, with numbers where the head has them. A ValueError if some row is unlike the head."""
+    marked = (cell for column in head.columns for cell in map(str, column) if "," in cell)
+    commas = any(is_number(cell.replace(",", ".")) and not MAYBE_THOUSANDS.fullmatch(cell) for cell in marked)
+
+    def number(cell: str) -> float:
+        if "_" in cell or (commas and "." in cell):
+            raise ValueError
+        try:
+            return float(cell.replace(",", ".") if commas else cell)
+        except ValueError:
+            if is_missing(cell.strip()):
+                return np.nan
+            raise
+
+    def holds_numbers(column: Cells) -> bool:
+        try:
+            return not np.isnan([number(str(cell)) for cell in column]).all()
+        except ValueError:
+            return False
+
+    numeric = [k for k, column in enumerate(head.columns) if holds_numbers(column)]
+    kinds = [(str(k), float if k in numeric else object) for k in range(len(head.columns))]
+    load = partial(np.loadtxt, body, kinds, None, None if separator == BLANKS else separator, quotechar='"', ndmin=1)
+    rows: Any
+    try:
+        rows = load()
+    except ValueError:
+        rows = load(converters=dict.fromkeys(numeric, number))  # slower, but knows missing cells and commas
+        if np.isnan([rows[str(k)] for k in numeric]).all(axis=0).any():
+            raise  # perhaps an empty row, which is no sample
+    return rows
 
 
 def _has_content(line: str) -> bool:

@@ -136,6 +136,8 @@ def _checkerboard(size: int, rng: Generator) -> tuple[Floats, Array]:
 
 
 def _blobs(size: int, rng: Generator, classes: int) -> tuple[Floats, Array]:
+    if size < classes:
+        raise InputError(f"{classes} classes need at least {classes} points, not {size}.")
     centers = _polar(1.3 / np.sin(np.pi / classes), 2 * np.pi * (np.arange(classes) / classes - 5 / 12))
     return _discs(centers.tolist(), 0.8)(size, rng)
 
@@ -146,13 +148,13 @@ def _step(size: int, rng: Generator) -> tuple[Floats, Array]:
 
 
 def _typed(size: int, rng: Generator, formula: str) -> tuple[Floats, Array]:
-    """Where the formula has no finite value there is no sample."""
+    """Where the formula has no value, or one past the limit, there is no sample."""
     from learnscope.core.formula import Formula
 
     function = Formula(formula)
     limits.check("The data set", size * function.dimensions, "cells", limits.CELLS)
     x = rng.uniform(-3, 3, (size, function.dimensions))
-    if not (finite := np.isfinite(y := function(x))).any():
+    if not (finite := np.abs(y := function(x)) <= limits.MAGNITUDE).any():
         raise InputError("The formula has no finite value between −3 and 3.")
     return x[finite], y[finite]
 

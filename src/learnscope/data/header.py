@@ -26,7 +26,9 @@ def first_data_row(rows: list[Row], width: int) -> int:
             is_data = len(cells) > 1 and (begins_alike or 2 * len(numbers) > len(cells))
         elif numeric:
             is_data = mostly_numbers([cells[i] for i in numeric]) and not (
-                index < 5 and _is_numeric_header(cells, rows[index + 1 : SAMPLE_LINES], numeric)
+                index < 5
+                and not any(_is_plain_header(above, width) for _, above in rows[:index])
+                and _is_numeric_header(cells, rows[index + 1 : SAMPLE_LINES], numeric)
             )
             is_data |= all(is_missing(cells[i]) for i in numeric) and any(cells[i] for i in numeric)
         else:
@@ -52,6 +54,10 @@ def find_header(above: list[Row], columns: list[Sequence[str]]) -> Row | None:
     return max(candidates, key=lambda row: len(set(row[1]) - {""}), default=None)
 
 
+def _is_plain_header(cells: list[str], width: int) -> bool:
+    return len(cells) == width and all(cells) and not any(map(looks_numeric, cells))
+
+
 def _is_numeric_header(cells: list[str], below: list[Row], numeric: list[int]) -> bool:
     """Whether a row of rising numbers names its columns, as 0, 1, 2 or years or wavelengths do."""
     rows = [row for _, row in below if len(row) == len(cells)]
@@ -59,6 +65,8 @@ def _is_numeric_header(cells: list[str], below: list[Row], numeric: list[int]) -
     if len(rows) < 5 or len(numbers) < max(2, len(numeric) - 1) or any(a >= b for a, b in pairwise(numbers)):
         return False
     columns = list(zip(*rows, strict=True))
+    if any(_is_usual_fraction(cells[i], columns[i]) for i in numeric[:3]):
+        return False
     for cell, column in zip(cells, columns, strict=True):  # a word that stands alone above numbers or classes
         if not looks_numeric(cell) and not is_missing(cell) and cell not in column:
             repeats = Counter(column).values()
@@ -66,6 +74,13 @@ def _is_numeric_header(cells: list[str], below: list[Row], numeric: list[int]) -
                 return True
     evenly_spaced = len(numbers) > 2 and len({b - a for a, b in pairwise(numbers)}) == 1
     return evenly_spaced and all(_stands_out(cells[i], columns[i]) for i in numeric[:3])
+
+
+def _is_usual_fraction(cell: str, column: Sequence[str]) -> bool:
+    values = [_value(other) for other in column if looks_numeric(other)]
+    if cell.isdigit() or not looks_numeric(cell) or not values:
+        return False
+    return 2 * min(values) - max(values) <= _value(cell) <= 2 * max(values) - min(values)
 
 
 def _stands_out(cell: str, column: Sequence[str]) -> bool:

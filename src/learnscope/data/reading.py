@@ -13,9 +13,9 @@ import numpy as np
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.core.numbers import counted
-from learnscope.data.columns import Column, is_missing, label_column, number_column, parse_column
+from learnscope.data.columns import Column, is_missing, is_number, label_column, number_column, parse_column
 from learnscope.data.dataset import Dataset
-from learnscope.data.declared import arff_table, orange_table, pak_table
+from learnscope.data.declared import arff_table, orange_table, pak_table, with_orange_flags
 from learnscope.data.delimited import split_table
 from learnscope.data.fann import fann_table
 from learnscope.data.matching import key, position
@@ -106,7 +106,8 @@ def parse_table(content: bytes) -> Table:
     if encoding is None:
         raise InputError("The file is not text, nor a workbook; save the table as CSV or xlsx.")
     text = content.decode(encoding, errors="replace")
-    return arff_table(text) or fann_table(text) or orange_table(text) or pak_table(text) or split_table(text)
+    declared = arff_table(text) or fann_table(text) or orange_table(text) or pak_table(text)
+    return declared or with_orange_flags(split_table(text))
 
 
 def column_names(table: Table) -> list[str]:
@@ -147,7 +148,7 @@ def interpret(
             continue
         if index in table.not_inputs:
             notes.append(f"Left out {quoted(names[index])}, which the file does not declare as an input.")
-        elif not isinstance(cells, np.ndarray) and all(map(is_missing, cells)):
+        elif _is_empty(table, index):
             notes.append(f"Left out {quoted(names[index])}, which is empty.")
         elif _identifies_rows(table, index):
             notes.append(f"Left out {quoted(names[index])}, which names the rows.")
@@ -209,6 +210,13 @@ def _identifies_rows(table: Table, index: int) -> bool:
     return bool(heading or counts) and len(set(cells)) == len(cells)
 
 
+def _is_empty(table: Table, index: int) -> bool:
+    cells = table.columns[index]
+    return not _has_cells(cells) or (
+        not isinstance(cells, np.ndarray) and index not in table.verbatim and all(map(is_missing, cells))
+    )
+
+
 def _has_cells(cells: Cells) -> bool:
     return isinstance(cells, np.ndarray) or any(cells)
 
@@ -219,16 +227,16 @@ def _column(name: str, cells: Cells, table: Table, index: int, notes: list[str])
 
     if isinstance(cells, np.ndarray):
         return number_column(name, np.ascontiguousarray(cells), locate)
-    if index in table.verbatim and not all(map(str.isdecimal, set(cells) - {""})):
+    if index in table.verbatim and not all(map(is_number, set(cells) - {""})):
         return label_column(name, cells)
     if any(cell.startswith("'") for cell in set(cells)):
         cells = list(map(unguarded, cells))
     column = parse_column(name, cells, locate)
-    if column.categories is None:
+    if column.categories is None or len(set(map(key, column.categories))) == len(column.categories):
         return column
     cells, joined = with_one_spelling(cells)
     notes += [f"In {quoted(name)}, {quoted(rare)} is read as {quoted(usual)}." for rare, usual in joined[:3]]
-    return parse_column(name, cells, locate) if joined else column
+    return parse_column(name, cells, locate)
 
 
 def _default_target_note(target: Column, inputs: list[Column], task: str | None) -> str:

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
-from learnscope.data.delimited import table_of_rows
+from learnscope.data.delimited import split_table, table_of_rows
 from learnscope.data.table import Table
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the older .xls
@@ -34,7 +34,10 @@ def workbook_table(content: bytes) -> Table:
     rows = [
         (number, list(map(_text, row))) for number, row in enumerate(sheet.to_python(), 1 + (sheet.start or (0,))[0])
     ]
-    table = table_of_rows([row for row in rows if any(row[1]) and not row[1][0].startswith("# ")], ";")
+    if sheet.width == 1:  # a CSV file that the spreadsheet opened with the wrong separator, and saved so
+        table = split_table("\n" * (rows[0][0] - 1) + "\n".join(cells[0] for _, cells in rows))
+    else:
+        table = table_of_rows([row for row in rows if any(row[1]) and not row[1][0].startswith("# ")], ";")
     chosen = [f"Read the largest of {len(sheets)} sheets, {quoted(sheet.name)}."] if len(sheets) > 1 else []
     return replace(table, notes=chosen + table.notes)
 
@@ -43,16 +46,33 @@ def _check_size(archive: ZipFile) -> None:
     limits.check(
         "Unpacked, the workbook", sum(member.file_size for member in archive.infolist()), "bytes", limits.FILE_BYTES
     )
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/sheet"):  # one stray cell far away would make the whole rectangle take memory
-            places = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', archive.read(name))
-            columns = (
-                sum((letter - 64) * 26**k for k, letter in enumerate(word[::-1]))
-                for word in {word for word, _ in places}
-            )
-            limits.check(
-                "The sheet", max(columns, default=0) * int(places[-1][1] if places else 0), "cells", limits.CELLS
-            )
+    for name in archive.namelist():  # one stray cell far away would make the whole rectangle take memory
+        if name.startswith("xl/worksheets/sheet"):
+            limits.check("The sheet", _xlsx_cells(archive.read(name)), "cells", limits.CELLS)
+        elif name == "content.xml":
+            limits.check("The workbook", _ods_cells(archive.read(name)), "cells", limits.CELLS)
+
+
+def _xlsx_cells(sheet: bytes) -> int:
+    places = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', sheet)
+    words = {word for word, _ in places}
+    columns = (sum((letter - 64) * 26**k for k, letter in enumerate(word[::-1])) for word in words)
+    return max(columns, default=0) * int(places[-1][1] if places else 0)
+
+
+def _ods_cells(content: bytes) -> int:
+    """A row or a cell may stand for many like it. Empty ones after the last value cost nothing."""
+    total = 0
+    for sheet in re.split(rb"<table:table[ >]", content)[1:]:
+        row = column = height = width = 0
+        for tag in re.finditer(rb"<table:(?:covered-)?table-(row|cell)(?=[ />])[^>]*", sheet):
+            repeated = re.search(rb'-repeated="(\d+)"', tag[0])
+            count = int(repeated[1]) if repeated else 1
+            row, column = (row + count, 0) if tag[1] == b"row" else (row, column + count)
+            if b"value-type=" in tag[0]:
+                height, width = row, max(width, column)
+        total += height * width
+    return total
 
 
 def _text(cell: Any) -> str:

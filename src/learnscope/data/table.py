@@ -18,5 +18,5 @@ class Table:
     notes: list[str] = field(default_factory=list)
     targets: Sequence[int] | None = None
     not_inputs: Sequence[int] = ()
-    verbatim: Sequence[int] = ()  # columns of labels in which no cell is missing and case matters
+    verbatim: Sequence[int] = ()  # columns of labels in which only an empty cell is missing, and case matters
     tasks: dict[int, str] = field(default_factory=dict)  # the task that a column means as the target
