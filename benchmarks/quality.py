@@ -23,7 +23,7 @@ CLOUDS = [name for name in CLASSES if not SOURCES[name].fixed]
 HARD = {
     "mlp": ["overlapping"],
     "rbf": ["overlapping", "checkerboard", "iris", "digits"],
-    "lvq": ["overlapping", "checkerboard", "digits"],
+    "lvq": ["overlapping", "checkerboard", "iris", "digits"],
 }
 SUITS = {
     "perceptron": ["separable", "blobs", "and", "or"],
