@@ -22,7 +22,8 @@ def workbook_table(content: bytes) -> Table:
         if content.startswith(SIGNATURES[0]):
             _check_size(ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+        every_sheet = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        sheets = [sheet for sheet in every_sheet if sheet.height]
     except InputError:
         raise
     except Exception:  # each library has its own errors for a damaged archive
