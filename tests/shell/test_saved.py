@@ -20,6 +20,14 @@ def test_resuming_gives_what_an_unbroken_run_gives(shell, command, flag):
     assert (ls.load("first").epoch, ls.load("second").epoch) == (4, 7)
 
 
+def test_the_progress_bar_changes_nothing(shell, monkeypatch):
+    ls.Run(ls.MLP(), ls.dataset("ring"), seed=1).advance(steps=7).save("run")
+    monkeypatch.setattr("learnscope.cli.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert "epoch 20" in shell("resume run --epochs 20 --save later")[2]
+    assert fingerprint(ls.load("later")) == fingerprint(ls.load("run").advance(epochs=20))
+
+
 def test_resume_goes_to_the_planned_end_and_says_when_it_is_there(shell):
     run = ls.Run(ls.SOM(epochs=5), ls.dataset("ring"), seed=1).advance(steps=7)
     run.save("run")

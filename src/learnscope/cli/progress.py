@@ -1,6 +1,7 @@
 """Take a run to its end, with a progress bar if that takes long; then save and report it."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -23,10 +24,7 @@ def conclude(
         writable(save)  # before the time is spent
     code = 0
     try:
-        if amounts:
-            run.advance(**amounts)
-        else:
-            _advance(run)
+        _follow(run, _further(run, amounts) if amounts else _to_the_end(run))
     except KeyboardInterrupt:
         note(["Interrupted; this is the result so far."])
         code = 130
@@ -57,21 +55,38 @@ def _result(run: Run) -> dict[str, Any]:
     return result | {"metrics": run.metrics}
 
 
-def _advance(run: Run) -> None:
-    began = perf_counter()
-    while run.status == "running" and perf_counter() - began < QUIET_SECONDS:
+def _to_the_end(run: Run) -> Iterator[float]:
+    """Yields the share that is done, after each slice."""
+    while run.status == "running":
         run.play(SLICE_SECONDS, run.steps_left)
-    if run.status == "running" and sys.stderr.isatty():
-        _advance_with_bar(run)
-    run.advance()
+        yield run.steps / max(1, run.steps + run.steps_left)
 
 
-def _advance_with_bar(run: Run) -> None:
+def _further(run: Run, amounts: dict[str, int]) -> Iterator[float]:
+    """Likewise for so many more rounds, in strides that grow to fill a slice."""
+    run.advance(**{unit: min(amount, 0) for unit, amount in amounts.items()})  # refuses a wrong unit or sign
+    ((unit, amount),) = amounts.items()
+    done, stride = 0, 1
+    while done < amount and not run.divergence:
+        began, stride = perf_counter(), min(stride, amount - done)
+        run.advance(**{unit: stride})
+        done += stride
+        stride *= 2 if perf_counter() - began < SLICE_SECONDS else 1
+        yield done / amount
+
+
+def _follow(run: Run, shares: Iterator[float]) -> None:
+    began = perf_counter()
+    for share in shares:
+        if share < 1 and perf_counter() - began > QUIET_SECONDS and sys.stderr.isatty():
+            _follow_with_bar(run, shares)
+
+
+def _follow_with_bar(run: Run, shares: Iterator[float]) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("", total=run.steps + run.steps_left)
-        while run.status == "running":
-            run.play(SLICE_SECONDS, run.steps_left)
-            progress.update(bar, completed=run.steps, description=f"{run.learner.round_name} {run.epoch:,}")
+        bar = progress.add_task("", total=1)
+        for share in shares:
+            progress.update(bar, completed=share, description=f"{run.learner.round_name} {run.epoch:,}")
