@@ -28,6 +28,7 @@ def test_every_learner_is_kept_in_the_present_format():
 )
 def test_a_kept_run_opens_goes_on_and_rewinds(file):
     recorded, run = json.loads((file.parent / "recorded.json").read_text())[file.stem], ls.load(file)
+    assert run.learner.name == recorded.pop("learner")
     assert {name: facts(run)[name] for name in recorded} == pytest.approx(recorded, rel=1e-6)
     assert run.advance(steps=100).steps == recorded["steps"] + 100
     assert run.rewind(step=0).advance(steps=recorded["steps"]).learner == ls.load(file).learner
