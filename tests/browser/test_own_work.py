@@ -100,6 +100,43 @@ def test_tables_are_pasted_dropped_previewed_and_tested_on(lab, tmp_path):
     assert (len(problem.train), problem.test.inputs.tolist()) == (30, [[3, 2], [5, 4]])
 
 
+def test_a_table_outlasts_strokes_and_other_data(lab):
+    lab.page.evaluate(HAND_OVER, ["paste", TABLE])
+    lab.sees("Pasted table")
+    lab.press("Spirals", "Previous run")
+    epochs(lab, 2)
+    pick(lab, "Draw")
+    lab.settle()
+    lab.click(0.5, 0.5)
+    lab.sees("25 rows")
+    lab.page.keyboard.press("Control+z")
+    lab.sees("Pasted table: 30 rows")
+    assert lab.readout("Epoch") == 2
+
+
+def test_long_spraying_neither_swells_the_file_nor_starves_a_network_of_units(lab):
+    def spray(height):
+        lab.page.mouse.move(*lab.at(0.1, height))
+        lab.page.mouse.down()
+        lab.page.mouse.move(*lab.at(0.9, height), steps=60)
+        lab.page.mouse.up()
+        lab.settle()
+
+    lab.type("Points", 3000)
+    epochs(lab, 1)
+    pick(lab, "Draw")
+    pick(lab, "Spray")
+    spray(0.5)
+    file = downloaded(lab, "Save")
+    assert len(ls.load(file).problem.train) > 2420
+    assert file.stat().st_size < 2_000_000
+    lab.press("Blank", "RBF")
+    lab.sees("2 rows")
+    pick(lab, "Spray")
+    spray(0.3)
+    assert ls.load(downloaded(lab, "Save")).learner.units > 2
+
+
 def test_a_saved_run_opens_on_its_own_bench(lab, tmp_path):
     run = ls.Run(ls.Crowding(), ls.objective("x^2 + y", bounds=(-1, 2)), seed=3).advance(generations=7)
     run.save(tmp_path / "run.learnscope")
@@ -148,8 +185,11 @@ def test_a_tab_gets_its_experiment_back_from_a_new_server(context, tmp_path):
         lab.click(0.5, 0.5)
         lab.sees("201 rows")
         epochs(lab, 2)
+        pick(lab, "Spirals")
     with serving(port=urlsplit(address).port, kept_in=tmp_path):
         lab.page.reload()
+        expect(lab.button("Spirals")).to_have_attribute("aria-pressed", "true", timeout=20_000)
+        lab.press("Previous run")
         lab.sees("201 rows")
         lab.until(lambda: lab.readout("Epoch") == 2)
         lab.page.close()

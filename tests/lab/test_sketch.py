@@ -6,7 +6,7 @@ from learnscope.data.sketch import Sketch, can_sketch
 
 
 def test_every_class_keeps_a_training_point():
-    sketch = Sketch.blank("classification").added(np.zeros((3, 2)), 0, is_test=True)
+    sketch = Sketch.blank().added(np.zeros((3, 2)), 0, is_test=True)
     everything = np.ones(5, bool)
     assert sketch.erased(everything).data.targets.tolist() == ["A", "B"]
     assert sketch.relabelled(everything, 1, is_test=True).train.targets.tolist() == ["A", "B"]
@@ -21,7 +21,7 @@ def test_a_new_class_leaves_the_other_points_their_names():
 
 @pytest.mark.parametrize("learner", [ls.Perceptron, ls.MLP, ls.RBF, ls.Kohonen, ls.SOM, ls.LVQ])
 def test_every_network_learns_on_as_a_blank_sheet_is_filled_and_emptied(learner):
-    sketch = Sketch.blank("classification")
+    sketch = Sketch.blank()
     run = ls.Run(learner(), sketch.train, seed=1).advance(steps=3)
     filled = sketch.added(np.random.default_rng(0).normal(size=(30, 2)), 1, is_test=False)
     for drawn in (filled, filled.erased(np.ones(32, bool))):

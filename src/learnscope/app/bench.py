@@ -10,7 +10,7 @@ import numpy as np
 
 from learnscope.app.notes import setup_of
 from learnscope.app.player import Player, Speed
-from learnscope.app.setups import Samples, Setup
+from learnscope.app.setups import LoadedFile, Samples, Setup
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
@@ -34,8 +34,10 @@ class Pen:
     is_test: bool = False
 
 
-def _is_drawn(setup: Setup) -> bool:
-    return isinstance(setup.source, Samples) and setup.source.is_drawn
+def _own_data(setup: Setup) -> Any:
+    """What the user drew, pasted or loaded, and may have nowhere else."""
+    source = setup.source
+    return source.table if isinstance(source, LoadedFile) else source if isinstance(source, Samples) else None
 
 
 class Bench:
@@ -66,7 +68,8 @@ class Bench:
 
     @property
     def is_drawing(self) -> bool:
-        return bool(self.pen.tool) and isinstance(problem := self.run.problem, Prepared) and can_sketch(problem.train)
+        problem, has_pen = self.run.problem, self.pen.tool and self.look.unfinished is None
+        return bool(has_pen) and isinstance(problem, Prepared) and can_sketch(problem.train)
 
     async def do(self, job: Callable[[], Any]) -> None:
         def noted() -> None:
@@ -127,7 +130,10 @@ class Bench:
     async def restart(self) -> None:
         def job() -> None:
             self.player.pause()
-            self.take(self.setup, self.run.restarted(), self.look)
+            start = self.run.restarted()
+            if start.is_untouched and any(edit.kind == "data" for edit in start.timeline.edits):
+                start = self.setup.start()  # sizes that were left to the lab now suit the drawn points
+            self.take(self.setup, start, self.look)
 
         await self.do(job)
 
@@ -148,7 +154,7 @@ class Bench:
         def job() -> None:
             if self.earlier:
                 setup, run, look = self.earlier.pop()
-                if not self.run.is_untouched or self._would_lose_drawing(setup):
+                if not self.run.is_untouched or self._would_lose_data(setup):
                     self.earlier.appendleft((self.setup, self.run, self.look))
                 self.player.pause()
                 self._show(setup, run, look)
@@ -169,16 +175,16 @@ class Bench:
             look = replace(look, polygons=self.look.polygons)
         self.take(setup, run, look, keep_present=bool(self.run.steps) or not inherits)
 
-    def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True) -> None:
-        if (keep_present and not self.run.is_untouched) or self._would_lose_drawing(setup):
+    def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True, keep_data: bool = True) -> None:
+        if (keep_present and not self.run.is_untouched) or (keep_data and self._would_lose_data(setup)):
             self.earlier.append((self.setup, self.run, self.look))
         if len(self.earlier) > MOST_EARLIER:  # a run can be repeated, and a drawing cannot
-            last_with = {kept.source: k for k, (kept, _, _) in enumerate(self.earlier) if _is_drawn(kept)}
+            last_with = {_own_data(kept): k for k, (kept, _, _) in enumerate(self.earlier) if _own_data(kept)}
             del self.earlier[min(range(MOST_EARLIER), key=lambda k: k in last_with.values())]
         self._show(setup, run, look)
 
-    def _would_lose_drawing(self, setup: Setup) -> bool:
-        return _is_drawn(self.setup) and setup.source is not self.setup.source
+    def _would_lose_data(self, setup: Setup) -> bool:
+        return _own_data(self.setup) not in (None, _own_data(setup))
 
     # Changes to the present run
 

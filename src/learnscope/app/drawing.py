@@ -5,10 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from learnscope.app.bench import Bench
-from learnscope.app.setups import Samples
+from learnscope.app.setups import Data, Samples
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError
 from learnscope.data.sketch import Sketch, can_sketch
+from learnscope.lab.run import Run
+from learnscope.lab.timeline import Timeline
+from learnscope.views.look import Look
 from learnscope.views.pictures import window_of
 
 TOOLS = {
@@ -18,6 +21,7 @@ TOOLS = {
     "relabel": "Brush over points to give them the chosen class, as training or test points.",
     "erase": "Brush over points to erase them. Every class keeps one.",
 }
+MOST_JOURNALED_ROWS = 30_000  # each touch of the pen puts all the rows in the journal; past this, it is forgotten
 REACH = 14  # pixels
 BLANK_WINDOW = (-3.0, -3.0, 3.0, 3.0)
 
@@ -28,18 +32,20 @@ def sketch_of(bench: Bench) -> Sketch:
 
 def take_up(bench: Bench) -> None:
     """Where the present data cannot be drawn in, on a blank sheet."""
-    if not can_sketch(bench.run.problem.train):
-        begin_blank(bench, bench.run.problem.train.task)
-    bench.pen = replace(bench.pen, tool="add", label=0)
+    if not can_sketch(sketch_of(bench).data):
+        begin_blank(bench, bench.run.problem.train.task == "regression")
+        bench.notice = "Those data have too many columns or rows to draw in. “Previous run” brings them back."
+    bench.look, bench.pen = replace(bench.look, unfinished=None), replace(bench.pen, tool="add", label=0)
 
 
-def begin_blank(bench: Bench, task: str | None) -> None:
-    sketch = Sketch.blank(task)
-    setup = bench.setup.with_data(Samples(sketch.train, sketch.test, is_drawn=True))
+def begin_blank(bench: Bench, of_function: bool = False) -> None:
+    sketch = Sketch.blank(of_function)
+    setup = bench.setup.with_data(Samples(sketch.train, sketch.test))
     try:
         bench.begin(setup)
     except InputError:
         bench.begin(setup.without_settings())
+        bench.notice = "Some settings did not suit two points, so all are back at their defaults."
     bench.look, bench.pen = replace(bench.look, window=BLANK_WINDOW), replace(bench.pen, tool="add", label=0)
 
 
@@ -47,7 +53,7 @@ def add_class(bench: Bench) -> None:
     """It needs another output, and so a new network."""
     window = window_of(bench.moment, bench.look)
     sketch, label = sketch_of(bench).with_class(np.reshape(window, (2, 2)).mean(axis=0))
-    _adopt(bench, Samples(sketch.train, sketch.test, is_drawn=True, before=_present(bench)))
+    _adopt(bench, Samples(sketch.train, sketch.test, before=_source(bench)))
     bench.look, bench.pen = replace(bench.look, window=window), replace(bench.pen, label=label)
 
 
@@ -61,7 +67,7 @@ class Stroke:
 
     def __init__(self, pixel: Floats):
         self._pixel = pixel  # its width and height in the data's units
-        self._before: Samples | None = None
+        self._before: Data | None = None
         self._held: int | None = None
         self._last: Floats | None = None
 
@@ -84,24 +90,34 @@ class Stroke:
             sketch = sketch.erased(near) if pen.tool == "erase" else sketch.relabelled(near, label, pen.is_test)
         else:
             return
-        self._before = self._before or _present(bench)
+        self._before = self._before or _source(bench)
         bench.look = replace(bench.look, window=window_of(bench.moment, bench.look))  # or it would slide under the pen
-        _adopt(bench, Samples(sketch.train, sketch.test, is_drawn=True, before=self._before))
+        _adopt(bench, Samples(sketch.train, sketch.test, before=self._before))
 
     def _pixels_between(self, places: Floats, place: Floats) -> Floats:
         return np.asarray(np.linalg.norm((places - place) / self._pixel, axis=-1))
 
 
-def _present(bench: Bench) -> Samples:
-    source, problem = bench.setup.source, bench.run.problem
-    return source if isinstance(source, Samples) else Samples(problem.train, problem.test)
+def _source(bench: Bench) -> Data:
+    assert isinstance(bench.setup.source, Data)
+    return bench.setup.source
 
 
-def _adopt(bench: Bench, samples: Samples) -> None:
-    setup, window = replace(bench.setup, source=samples), bench.look.window
-    if samples.subject.classes == bench.run.problem.train.classes:
-        bench.run.set_data(samples.subject, samples.test)
-        bench.setup = setup
+def _adopt(bench: Bench, data: Data) -> None:
+    """A network that has learned goes on. One that has not is made anew, in a size that suits the data."""
+    run, setup, look = bench.run, replace(bench.setup, source=data), bench.look
+    if run.is_untouched:
+        bench.take(setup, setup.start(), look, keep_data=False)
+    elif data.subject.classes != run.problem.train.classes:
+        bench.take(replace(setup, passing={}), replace(setup, passing={}).start(), Look(window=look.window))
+        bench.notice = "Other classes need a new network. “Previous run” brings back the trained one."
     else:
-        bench.begin(setup)
-        bench.look = replace(bench.look, window=window)
+        if isinstance(data, Samples):
+            run.set_data(data.subject, data.test)
+        else:
+            split = setup.start().problem
+            run.set_data(split.train, split.test)
+        bench.setup = setup
+        if run.steps and len(run.timeline.edits) * len(data.subject) > MOST_JOURNALED_ROWS:
+            present = run.checkpoint()._replace(edits_done=0)
+            bench.player.run = Run.resumed(run.seed, present, Timeline(present, run.timeline.curve), run.divergence)

@@ -37,13 +37,15 @@ async def receive(desk: Desk, name: str, content: bytes) -> None:
     """A saved run, or a table if this bench takes those."""
     if desk.take_table and not archive.is_archive(content) and not name.lower().endswith(".learnscope"):
         await desk.take_table(name, content)
+    elif not archive.is_archive(content) and not desk.take_table:
+        raise InputError("The file is not a saved run. Tables go on the Networks bench.")
     else:
         await desk.take_run(await asyncio.to_thread(storage.from_bytes, content))
 
 
-def file_tools(desk: Desk, trouble: str) -> None:
+def file_tools(desk: Desk, hint: str, trouble: str) -> None:
     """`trouble` is why the address's link could not be opened."""
-    bench, error, news = desk.bench, complaint(), ui.label().classes("remark").props("role=status")
+    bench, error, news = desk.bench, complaint(), ui.label(hint).classes("remark").props("role=status")
     desk.complain(error, trouble)
 
     async def packed(pack: Callable[..., Any]) -> Any:
@@ -59,7 +61,7 @@ def file_tools(desk: Desk, trouble: str) -> None:
         copying = f"navigator.clipboard.writeText({json.dumps(link)}).then(() => true, () => false)"
         if await ui.run_javascript(copying, timeout=30):
             news.text = "The link is copied."
-            ui.timer(4, lambda: news.set_text(""), once=True)
+            ui.timer(4, lambda: news.set_text(hint), once=True)
         else:  # some browsers allow copying only within the click itself
             _show_link(link)
 

@@ -6,15 +6,18 @@ import logging
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from platformdirs import user_state_path
 
-from learnscope.app.bench import Bench
-from learnscope.app.notes import notes_on
+from learnscope.app.bench import MOST_EARLIER, Bench
+from learnscope.app.notes import notes_on, setup_of
+from learnscope.app.setups import Setup
 from learnscope.core.errors import InputError
 from learnscope.data.reading import read_bytes
 from learnscope.lab import archive, storage
+from learnscope.lab.run import Run
+from learnscope.views.look import Look
 
 KEPT_SECONDS = 30 * 24 * 3600
 REST_PER_WORK = 20  # a large run is written seldom
@@ -31,18 +34,27 @@ def forget_old_tabs() -> None:
                 file.unlink()
 
 
+class Mark(NamedTuple):
+    """It differs whenever there is something new to keep."""
+
+    setup: Setup
+    run: Run
+    steps: int
+    edits: int
+
+
 class Keeper:
-    """Of one bench of one tab."""
+    """Of one bench of one tab. File 0 holds its present run, and the next ones its earlier runs."""
 
     def __init__(self, tab: str, name: str, bench: Bench):
-        self._bench = bench
-        self._file = tabs_folder() / f"{hashlib.sha256(tab.encode()).hexdigest()[:32]}-{name}.learnscope"
-        self._kept: Any = None  # the mark of what is on disk; None unless the bench is open
+        self._bench, self._stem = bench, f"{hashlib.sha256(tab.encode()).hexdigest()[:32]}-{name}"
+        self._kept: list[Mark] | None = None  # the marks of what is on disk; None unless the bench is open
         self._rests_until = 0.0
+        self._turn = asyncio.Lock()
 
     @property
     def has_file(self) -> bool:
-        return self._file.exists()
+        return self._file(0).exists()
 
     def close(self) -> None:
         self._kept = None
@@ -50,35 +62,50 @@ class Keeper:
 
     async def open(self) -> None:
         """Give the bench its first run: the one that was kept, if there is one."""
-        if self._bench.is_open:
+        bench, trouble = self._bench, ""
+        if bench.is_open:
             return
-        trouble = ""
-        if self.has_file:
+        for file in filter(Path.exists, map(self._file, range(MOST_EARLIER + 1))):
             try:
-                await self._bench.adopt(await asyncio.to_thread(lambda: storage.from_bytes(read_bytes(self._file))))
+                opened = await asyncio.to_thread(storage.from_bytes, await asyncio.to_thread(read_bytes, file))
             except InputError as error:
-                trouble = f"This tab's last experiment could not be brought back. {error}"
-        await self._bench.open()
-        self._bench.notice, self._kept = trouble, await self._bench.player.do(self._mark)
+                trouble = f"One of this tab's experiments could not be brought back. {error}"
+                continue
+            if bench.is_open:
+                bench.earlier.append((setup_of(*opened), opened.run, Look()))
+            else:
+                await bench.adopt(opened)
+        await bench.open()
+        bench.notice, self._kept = trouble, [mark for mark, _ in await bench.player.do(self._runs)]
 
     async def keep(self, urgently: bool = False) -> None:
-        bench, began = self._bench, time.monotonic()
-        if self._kept is None or (began < self._rests_until and not urgently):
-            return
-        if await bench.player.do(self._mark) == self._kept:
-            return
-        self._kept, run, setup = await bench.player.do(lambda: (self._mark(), bench.run.branch(), bench.setup))
-        try:
-            await asyncio.to_thread(lambda: self._write(storage.to_bytes(run, notes_on(setup), checkpoints=False)))
-        except (InputError, OSError) as error:
-            logging.getLogger(__name__).warning("An experiment will not outlast the server. %s", error)
-        self._rests_until = began + REST_PER_WORK * (time.monotonic() - began)
+        async with self._turn:
+            began, kept = time.monotonic(), self._kept
+            if kept is None or (began < self._rests_until and not urgently):
+                return
+            runs = await self._bench.player.do(self._runs)
+            self._kept = [mark for mark, _ in runs]
+            if self._kept != kept:
+                try:
+                    await asyncio.to_thread(self._write, runs, kept)
+                except (InputError, OSError) as error:
+                    logging.getLogger(__name__).warning("An experiment will not outlast the server. %s", error)
+                self._rests_until = began + REST_PER_WORK * (time.monotonic() - began)
 
-    def _mark(self) -> Any:
-        """It differs whenever there is something new to keep."""
-        run = self._bench.run
-        return run, self._bench.setup, run.steps, len(run.timeline.edits)
+    def _runs(self) -> list[tuple[Mark, Run]]:
+        bench = self._bench
+        every = [(bench.setup, bench.run), *((setup, run) for setup, run, _ in bench.earlier)]
+        return [(Mark(setup, run, run.steps, len(run.timeline.edits)), run.branch()) for setup, run in every]
 
-    def _write(self, content: bytes) -> None:
-        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
-        archive.write_atomically(self._file, content)
+    def _write(self, runs: list[tuple[Mark, Run]], kept: list[Mark]) -> None:
+        tabs_folder().mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
+        for number, (mark, run) in reversed(list(enumerate(runs))):  # a replaced run is safe before it is overwritten
+            if [mark] != kept[number : number + 1] or not self._file(number).exists():
+                archive.write_atomically(
+                    self._file(number), storage.to_bytes(run, notes_on(mark.setup), checkpoints=False)
+                )
+        for number in range(len(runs), MOST_EARLIER + 1):
+            self._file(number).unlink(missing_ok=True)
+
+    def _file(self, number: int) -> Path:
+        return tabs_folder() / f"{self._stem}-{number}.learnscope"

@@ -32,7 +32,7 @@ def setup_of(run: Run, notes: Any) -> Setup:
 
 def _source_of(problem: Prepared | Objective) -> Samples | Posed | NetworkWeights:
     if isinstance(problem, Prepared):
-        return Samples(problem.train, problem.test, is_drawn=True)
+        return Samples(problem.train, problem.test)
     bounds = list(zip(problem.low.tolist(), problem.high.tolist(), strict=True))
     if problem.origin is None:
         return Posed(problem.name, bounds, problem.dimensions, problem.maximize)

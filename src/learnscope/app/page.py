@@ -123,7 +123,7 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], too
         desk.waiting = ui.label("Working… A rule's first use compiles it.").classes("remark")
         desk.waiting.visible = False
         desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))
-        file_tools(desk, workspace.trouble)
+        file_tools(desk, "Drop or paste a table anywhere." * (name == "networks"), workspace.trouble)
         workspace.trouble = ""
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)

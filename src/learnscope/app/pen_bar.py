@@ -50,10 +50,10 @@ def _tools(desk: Desk) -> None:
         pick("Training", "is_test", False)
         pick("Test", "is_test", True)
     with box("chips"):
-        undo = action("Undo", drawing.undo, "Take back the last stroke (U)").props("aria-keyshortcuts=u")
+        undo = action("Undo", drawing.undo, "Take back the last stroke (Ctrl Z)").props("aria-keyshortcuts=Control+z")
         blank = "Begin with an empty sheet. “Previous run” brings this one back."
-        action("Blank", partial(drawing.begin_blank, task=train.task and "classification"), blank)
-        action("Function", partial(drawing.begin_blank, task="regression"), "Draw the samples of a one-input function")
+        action("Blank", drawing.begin_blank, blank)
+        action("Function", partial(drawing.begin_blank, of_function=True), "Draw the samples of a one-input function")
         button("Save CSV", partial(_save_csv, desk), help="Download the points; test points go in a second file")
         pick("Done", "tool", "")
     error = complaint()

@@ -57,8 +57,7 @@ class Samples:
 
     subject: Dataset
     test: Dataset
-    is_drawn: bool = False  # so they may exist nowhere else
-    before: "Samples | None" = None  # the last stroke
+    before: "Data | None" = None  # the last stroke
 
 
 Data = Generated | LoadedFile | Samples

@@ -33,12 +33,12 @@ class Sketch:
         return cls(train.joined(test), np.arange(len(train) + len(test)) >= len(train))
 
     @classmethod
-    def blank(cls, task: str | None) -> Self:
+    def blank(cls, of_function: bool = False) -> Self:
         """A network cannot start on nothing, so it has two points."""
-        if task == "regression":
-            data = Dataset([[-2.0], [2.0]], [-1.0, 1.0], task=task, name=NAME)
+        if of_function:
+            data = Dataset([[-2.0], [2.0]], [-1.0, 1.0], task="regression", name=NAME)
         else:
-            data = Dataset([[-2.0, -2.0], [2.0, 2.0]], ["A", "B"] if task else None, name=NAME)
+            data = Dataset([[-2.0, -2.0], [2.0, 2.0]], ["A", "B"], name=NAME)
         data.default_scaling = "none"
         return cls(data, np.zeros(2, bool))
 

@@ -21,10 +21,11 @@ export function connect(token) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.altKey) return;
   const ownUsers = event.key === " " ? "button, a, [role=switch]" : ".q-slider";
   if (event.target.closest(`input, .q-select, .q-menu, ${ownUsers}`)) return;
-  const name = (event.shiftKey ? "Shift+" : "") + (event.key === " " ? "Space" : event.key);
+  const held = (event.ctrlKey || event.metaKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "");
+  const name = held + (event.key === " " ? "Space" : event.key);
   const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find((b) => b.ariaKeyShortcuts === name);
   if (!button) return;
   event.preventDefault();
