@@ -20,7 +20,7 @@ class Desk:
         self.bench, self.other_setup = bench, other_setup  # the latter is the Networks bench's
         self.take_run = take_run  # to whichever bench it belongs
         self.take_table: Callable[[str, bytes], Awaitable[None]] | None = None
-        self.dialogs = ui.element()
+        self.dialogs = ui.element().classes("offstage")
         self.waiting: ui.element | None = None  # shown while an action takes long
         self.unfolded = False  # "More settings"
         self._followers: list[tuple[ui.element, Callable[[], Any]]] = []

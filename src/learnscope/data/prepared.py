@@ -168,7 +168,8 @@ def _split(data: Dataset, options: Preparation, seed: int) -> tuple[Dataset, Dat
 
 def _fitted(data: Dataset, like: Dataset) -> Dataset:
     """Matched by names; or, where those differ but the shapes are the same, as it is."""
-    if (data.columns, data.classes, data.target_names) == (like.columns, like.classes, like.target_names):
+    own, wanted = ((list(d.columns.items()), d.classes, d.target_names) for d in (data, like))
+    if own == wanted:
         return data
     try:
         return matched(data, like)

@@ -25,7 +25,7 @@ from learnscope.core.errors import InputError, quoted
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Learner, Moment, copy_state, metrics_of
 from learnscope.data.dataset import Dataset
-from learnscope.data.matching import matched, matched_inputs
+from learnscope.data.matching import matched_inputs
 from learnscope.lab.driver import SLICE_SECONDS, Driver
 
 
@@ -138,8 +138,7 @@ class Run(Driver):
     def set_data(self, data: Dataset, test: Dataset | None = None) -> None:
         """Go on with other samples of the same shape. The scaling stays, and the epoch under way is given up."""
         self._able(TakesSamples, "data")
-        data = _in_order_of(self.problem.train, data)
-        problem = self.problem.with_samples(data, _in_order_of(data, test), self.seed)
+        problem = self.problem.with_samples(data, test, self.seed)
         self.learner.completed(problem).check_problem(problem)
         self._edit("data", problem)
 
@@ -268,12 +267,6 @@ class Run(Driver):
 
     def _curve_so_far(self) -> Floats:
         return self.timeline.curve[: curve_row(self.epoch) + 1].copy()
-
-
-def _in_order_of(like: Any, data: Any) -> Any:
-    """The same columns in another order compare as equal, and would be taken by position."""
-    same = isinstance(like, Dataset) and isinstance(data, Dataset) and data.columns == like.columns
-    return matched(data, like) if same and list(data.columns) != list(like.columns) else data
 
 
 def _whole(name: str, value: object) -> int:
