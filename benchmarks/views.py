@@ -13,6 +13,7 @@ CASES = [
 
 def frame_rates(lab, model, data):
     lab.press(model)
+    lab.until(lambda: lab.button(model).get_attribute("aria-pressed") == "true")
     lab.more(data)
     lab.flat_out()
     lab.press("Play")

@@ -1,8 +1,10 @@
 """Frames go to the page one at a time, each when the last is being painted, so that nothing queues up."""
 
 import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from time import monotonic
 
 from fastapi import WebSocket, WebSocketDisconnect
@@ -16,6 +18,14 @@ from learnscope.stage.frames import FrameWriter
 from learnscope.views.look import Look
 from learnscope.views.panels import PANELS
 from learnscope.views.thumbnails import THUMBNAILS
+
+_ASIDE = ThreadPoolExecutor(1)
+
+
+@cache
+def _thumbnail(name: str) -> Future[Scene]:
+    """Drawn aside, since the real data sets take a second to import and frames must not wait."""
+    return _ASIDE.submit(THUMBNAILS[name])
 
 
 async def feed_frames(socket: WebSocket, token: str) -> None:
@@ -42,6 +52,7 @@ class Feed:
         self._page_is_ready = asyncio.Event()
         self._sizes: dict[str, list[float]] = {}
         self._sent_at: dict[str, float] = {}
+        self._awaited: set[str] = set()
 
     async def serve(self) -> None:
         with suppress(WebSocketDisconnect):
@@ -95,7 +106,11 @@ class Feed:
         for name, (width, height) in self._sizes.items():
             kind, age = PANELS.get(name), now - self._sent_at.get(name, 0)
             if name in THUMBNAILS and name not in self._sent_at:
-                panels[name] = THUMBNAILS[name]()
+                if (thumbnail := _thumbnail(name)).done():
+                    panels[name] = thumbnail.result()
+                elif name not in self._awaited:
+                    self._awaited.add(name)
+                    thumbnail.add_done_callback(lambda _: self._workspace.note_change())
             elif kind and kind.applies(moment) and (look.still or look.step or age >= kind.interval):
                 panels[name] = kind.show(moment, replace(look, width=width, height=height))
         self._sent_at |= dict.fromkeys(panels, now)

@@ -1,6 +1,6 @@
 """Small pictures by which a data set or an objective is chosen."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from learnscope.views.geometry import padded_axis
 from learnscope.views.landscape import objective_relief, variable_axis
 
 
-@cache
 def data_thumbnail(name: str) -> Scene:
     data = dataset(name, size=110, noise=0.08)
     places = data.inputs
@@ -33,7 +32,6 @@ def data_thumbnail(name: str) -> Scene:
     return scene
 
 
-@cache
 def objective_thumbnail(name: str) -> Scene:
     chosen = objective(name)
     scene = Scene("drawing", variable_axis(chosen, 0), variable_axis(chosen, 1))
