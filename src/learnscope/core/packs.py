@@ -88,7 +88,7 @@ def packs(_: Any, array: Floats, start: int, shape: Any) -> Any:
             strides.insert(0, builder.mul(strides[0], extent))
         if context.enable_boundscheck:
             end = builder.add(arguments[1], builder.udiv(strides[0], cgutils.intp_t(8)))
-            cgutils.do_boundscheck(context, builder, builder.sub(end, cgutils.intp_t(1)), source.nitems)
+            cgutils.do_boundscheck(context, builder, end, builder.add(source.nitems, cgutils.intp_t(1)))  # 0 if empty
         view = context.make_array(view_type)(context, builder)
         data = builder.bitcast(builder.gep(source.data, [arguments[1]]), view.data.type)
         populate_array(view, data, extents, strides[1:], strides[-1], meminfo=None)
