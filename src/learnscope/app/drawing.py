@@ -109,7 +109,8 @@ def _adopt(bench: Bench, data: Data) -> None:
     if run.is_untouched:
         bench.take(setup, setup.start(), look, keep_data=False)
     elif data.subject.classes != run.problem.train.classes:
-        bench.take(replace(setup, passing={}), replace(setup, passing={}).start(), Look(window=look.window))
+        setup = replace(setup, passing={})
+        bench.take(setup, setup.start(), Look(window=look.window))
         bench.notice = "Other classes need a new network. “Previous run” brings back the trained one."
     else:
         if isinstance(data, Samples):

@@ -76,26 +76,27 @@ class Keeper:
             else:
                 await bench.adopt(opened)
         await bench.open()
-        bench.notice, self._kept = trouble, [mark for mark, _ in await bench.player.do(self._runs)]
+        bench.notice, self._kept = trouble, await bench.player.do(self._marks)
 
     async def keep(self, urgently: bool = False) -> None:
         async with self._turn:
             began, kept = time.monotonic(), self._kept
             if kept is None or (began < self._rests_until and not urgently):
                 return
-            runs = await self._bench.player.do(self._runs)
+            if await self._bench.player.do(self._marks) == kept:
+                return
+            runs = await self._bench.player.do(lambda: [(mark, mark.run.branch()) for mark in self._marks()])
             self._kept = [mark for mark, _ in runs]
-            if self._kept != kept:
-                try:
-                    await asyncio.to_thread(self._write, runs, kept)
-                except (InputError, OSError) as error:
-                    logging.getLogger(__name__).warning("An experiment will not outlast the server. %s", error)
-                self._rests_until = began + REST_PER_WORK * (time.monotonic() - began)
+            try:
+                await asyncio.to_thread(self._write, runs, kept)
+            except (InputError, OSError) as error:
+                logging.getLogger(__name__).warning("An experiment will not outlast the server. %s", error)
+            self._rests_until = began + REST_PER_WORK * (time.monotonic() - began)
 
-    def _runs(self) -> list[tuple[Mark, Run]]:
+    def _marks(self) -> list[Mark]:
         bench = self._bench
         every = [(bench.setup, bench.run), *((setup, run) for setup, run, _ in bench.earlier)]
-        return [(Mark(setup, run, run.steps, len(run.timeline.edits)), run.branch()) for setup, run in every]
+        return [Mark(setup, run, run.steps, len(run.timeline.edits)) for setup, run in every]
 
     def _write(self, runs: list[tuple[Mark, Run]], kept: list[Mark]) -> None:
         tabs_folder().mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data

@@ -25,6 +25,12 @@ NONE, DESIENO, SINGLE_PASS, FREQUENCY = range(4)
 UNIT_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 30, 40, 60, 100)
 
 
+def suited_units(**details: Any) -> Any:
+    """The setting of the networks that choose their own size."""
+    help = "Unless given, a number that suits the data."
+    return setting(None, "Units", help, ge=1, le=limits.WEIGHTS, group="Network", stops=UNIT_COUNTS, **details)
+
+
 class Contest(NamedTuple):
     units: Units
     wins: Ints

@@ -19,7 +19,7 @@ from learnscope.data.prepared import Preparation, Prepared
 from learnscope.networks.centers import suitable_units
 from learnscope.networks.competitive import LAST_SHARE, Competitive, move_card, unit_rate
 from learnscope.networks.fine_tuning import HIGHEST_OWN_RATE, Codebook, Variant, label_units
-from learnscope.networks.kohonen import UNIT_COUNTS, Kohonen
+from learnscope.networks.kohonen import Kohonen, suited_units
 from learnscope.networks.network import is_placing, phase_of, require_targets, steps_to, tell_sample
 from learnscope.networks.schedules import Ramp
 from learnscope.networks.som import SIDES, SOM, LatticeKind
@@ -56,16 +56,7 @@ class LVQ(Competitive, Answering):
     built_on: Literal["kohonen", "map"] | None = setting(
         None, "Built on", "What places the units. Unless given, a map if it has rows or columns.", group="Network"
     )
-    units: int | None = setting(
-        None,
-        "Units",
-        "Unless given, a number that suits the data.",
-        ge=1,
-        le=limits.WEIGHTS,
-        group="Network",
-        stops=UNIT_COUNTS,
-        shown=lambda settings: not _on_map(settings),
-    )
+    units: int | None = suited_units(shown=lambda settings: not _on_map(settings))
     rows: int | None = _side("Rows")
     columns: int | None = _side("Columns")
     lattice: LatticeKind = setting("rectangular", "Lattice", "Of the map.", shown=_on_map)

@@ -19,7 +19,7 @@ from learnscope.networks.activations import firing_threshold
 from learnscope.networks.centers import grid_centers, ols_centers, suitable_units, widths_of
 from learnscope.networks.competitive import first_points
 from learnscope.networks.gaussians import Gaussians, respond_all
-from learnscope.networks.kohonen import UNIT_COUNTS, Kohonen
+from learnscope.networks.kohonen import Kohonen, suited_units
 from learnscope.networks.network import is_placing, phase_of, planned_epochs, require_targets, steps_to, tell_sample
 from learnscope.networks.perceptron import Neurons, empty_neurons, tell_correction
 from learnscope.networks.schedules import Ramp
@@ -33,15 +33,7 @@ class RBF(Descending):
     title: ClassVar[str] = "RBF"
 
     epochs: int = planned_epochs(200)
-    units: int | None = setting(
-        None,
-        "Units",
-        "Unless given, a number that suits the data.",
-        ge=1,
-        le=limits.WEIGHTS,
-        group="Network",
-        stops=UNIT_COUNTS,
-    )
+    units: int | None = suited_units()
     centers: Literal["random", "grid", "ols", "kohonen"] = setting(
         "kohonen",
         "Centres",
