@@ -62,8 +62,8 @@ def test_steps_match_python_and_restart_returns_to_the_same_start(lab):
     lab.page.keyboard.press("Shift+ArrowRight")
     lab.page.keyboard.press("ArrowRight")
     run = ls.Run(ls.MLP(), ls.dataset("moons"), seed=1, test_share=0.2).advance(epochs=1)
-    for card in run.step().cards:
-        lab.sees(card.lines[-1])
+    for card in run.step().phases[0].cards:
+        lab.sees(card.title)
     lab.press("Restart")
     lab.until(lambda: np.array_equal(lab.pixels(), start))
     lab.press("New weights")

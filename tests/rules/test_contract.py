@@ -58,7 +58,7 @@ def test_measuring_and_drawing_change_nothing(name):
     for _ in range(6):
         step, moment = watched.advance(steps=16).step(), watched.moment()
         kept = {key: array.tobytes() for key, array in moment.state.items()}
-        look = Look(frozenset(VIEWS), step=step)
+        look = Look(frozenset(VIEWS), steps=(step,))
         assert watched.metrics
         assert watched.curve
         assert writer.frame({key: kind.show(moment, look) for key, kind in PANELS.items() if kind.applies(moment)})

@@ -73,7 +73,7 @@ def test_finite_results_or_a_clear_message(learner, name):
     assert "undefined" not in str(step)
     for moment, look in (
         (start, Look(frozenset(VIEWS), still=False)),
-        (run.moment(), Look(frozenset(VIEWS) - {"flat", "output"}, still=False, step=step, past=(start,))),
+        (run.moment(), Look(frozenset(VIEWS) - {"flat", "output"}, still=False, steps=(step,), past=(start,))),
     ):
         panels = {key: kind.show(moment, look) for key, kind in PANELS.items() if kind.applies(moment)}
         assert b"undefined" not in FrameWriter().frame(panels)

@@ -14,8 +14,8 @@ from learnscope.networks.polygons import SHAPING, network_over, seen_corners
 from learnscope.views.look import Polygon
 
 
-def select(bench: Bench, array: int, row: int) -> None:
-    bench.look = replace(bench.look, selected=(array, row))
+def select(bench: Bench, array: int, row: int, column: int | None = None) -> None:
+    bench.look = replace(bench.look, selected=(array, row), weight=column)
 
 
 def set_row(bench: Bench, array: int, row: int, values: Floats | float, column: int | slice = slice(None)) -> None:

@@ -44,7 +44,13 @@ class Editor:
             html.h2("Type weights")
             with box("chips"):
                 for array, (title, _) in enumerate(self._tables()):
-                    button(title.title, lambda array=array: self.desk.attempt(self.bench.see(selected=(array, 0))))  # type: ignore[misc]
+                    button(
+                        title.title,
+                        lambda array=array: self.desk.attempt(self.bench.see(selected=(array, 0), weight=None)),
+                    )  # type: ignore[misc]
+
+    async def _open(self, array: int) -> None:
+        await self.desk.attempt(self.bench.see(selected=(array, 0), weight=None))
 
     def _row(self) -> int:
         return (self.bench.look.selected or (0, 0))[1]

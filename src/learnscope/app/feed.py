@@ -101,7 +101,13 @@ class Feed:
     def _panels(self, snapshot: Snapshot, look: Look) -> dict[str, Panel]:
         moment, now = snapshot.moment, monotonic()
         still = not snapshot.playing and not self._pointer.is_dragging
-        look = replace(look, still=still, step=snapshot.last_step, speed=snapshot.steps_per_second, past=snapshot.past)
+        look = replace(
+            look,
+            still=still,
+            steps=(snapshot.last_step,) if snapshot.last_step else (),
+            speed=snapshot.steps_per_second,
+            past=snapshot.past,
+        )
         panels: dict[str, Panel] = {}
         for name, (width, height) in self._sizes.items():
             kind, age = PANELS.get(name), now - self._sent_at.get(name, 0)
@@ -111,7 +117,7 @@ class Feed:
                 elif name not in self._awaited:
                     self._awaited.add(name)
                     thumbnail.add_done_callback(lambda _: self._workspace.note_change())
-            elif kind and kind.applies(moment) and (look.still or look.step or age >= kind.interval):
+            elif kind and kind.applies(moment) and (look.still or look.steps or age >= kind.interval):
                 panels[name] = kind.show(moment, replace(look, width=width, height=height))
         self._sent_at |= dict.fromkeys(panels, now)
         self._pointer.show({name: panel for name, panel in panels.items() if isinstance(panel, Scene)})

@@ -13,6 +13,7 @@ from learnscope.app.files import file_tools
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.settings_column import settings_column
 from learnscope.app.stage_column import stage_column
+from learnscope.app.step_section import step_section
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.app.workspace import Workspace, Workspaces
 from learnscope.core.errors import InputError
@@ -41,7 +42,7 @@ LAYOUTS = {
         ("Network", "Learning"),
         "New weights",
         {
-            "Inside": ("line", "labels", "diagram", "editor", "step"),
+            "Inside": ("line", "labels", "diagram", "step", "editor"),
             "Weights": ("editor", "weights"),
             "Statistics": ("statistics",),
         },
@@ -59,7 +60,7 @@ LAYOUTS = {
 
 def add_pages(workspaces: Workspaces) -> None:
     async def page() -> None:
-        for sheet in ("lab", "controls", "panels"):
+        for sheet in ("lab", "controls", "panels", "steps"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
         dark = ui.dark_mode(None)
         links, tools = _header(dark)
@@ -151,7 +152,10 @@ def _inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
 
     def build() -> None:
         for name in shown_panels():
-            Editor(desk, offers_tables=chosen == "Weights") if name == "editor" else panel(name)
+            if name == "step":
+                step_section(desk)
+            else:
+                Editor(desk, offers_tables=chosen == "Weights") if name == "editor" else panel(name)
 
     with box("side", "aside").props('aria-label="Inside" tabindex=0'):
         with box("tabs"):

@@ -50,7 +50,7 @@ class Player:
 
     def __init__(self, speed: Speed, on_change: Callable[[], None]):
         self.speed, self.playing, self.on_change = speed, False, on_change
-        self._last_step: Explanation | None = None
+        self.last_step: Explanation | None = None
         self.hurries = False  # goes flat out whatever the speed
         self._past: tuple[Moment, ...] = ()
         self._heed_stop = True
@@ -71,7 +71,7 @@ class Player:
 
     def load(self, run: Run) -> None:
         """If the last run was playing, so does this one."""
-        self.run, self._last_step, self._past = run, None, ()
+        self.run, self.last_step, self._past = run, None, ()
         self.snapshot()
         if self.playing:
             self.play()
@@ -95,7 +95,7 @@ class Player:
         self._explained_step()
 
     def finish_round(self, count: int = 1) -> None:
-        self.playing, self._last_step = False, None
+        self.playing, self.last_step = False, None
         self.run.advance(
             steps=self.run.steps_left_in_round + (count - 1) * self.run.learner.round_length(self.run.problem)
         )
@@ -106,7 +106,7 @@ class Player:
         if len(earlier) < len(self._past) or not earlier or moment.clock.step >= PAST_SPACING * earlier[-1].clock.step:
             room = min(MOST_PAST, PAST_BYTES // sum(array.nbytes for array in moment.state.values()))
             self._past = (*(earlier if len(earlier) < room else earlier[::2][:room]), moment)
-        return Snapshot(moment, self._last_step, self.playing, self._true_speed * self.playing, earlier)
+        return Snapshot(moment, self.last_step, self.playing, self._true_speed * self.playing, earlier)
 
     def _rule_is_met(self) -> bool:
         return self.run.status == "converged" or self.run.has_stalled
@@ -158,7 +158,7 @@ class Player:
         if rate <= EXPLAINED_RATE:
             self._explained_step()
         else:
-            self._last_step = None
+            self.last_step = None
             owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
             owed = min(owed, run.steps_left) if run.learner.follows_plan else owed
             run.play(SLICE_SECONDS, max(1, int(owed)), self._heed_stop)
@@ -173,4 +173,4 @@ class Player:
 
     def _explained_step(self) -> None:
         explanation = self.run.step()
-        self._last_step = None if self.run.divergence else explanation
+        self.last_step = None if self.run.divergence else explanation

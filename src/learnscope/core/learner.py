@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from learnscope.core.arrays import Array, Floats, Record, aligned_copy
-from learnscope.core.explanation import Explanation
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.settings import Settings
 
 # All that changes as a learner learns, in plain arrays. "clock" is always one of them.
@@ -69,8 +69,8 @@ class Learner(Settings):
         """The metrics in the order of `metric_names`; NaN where one does not apply."""
 
     @abstractmethod
-    def explain(self, before: State, after: State, problem: Any) -> Explanation:
-        """Tell the one step that lies between two states."""
+    def explain(self, before: State, after: State, problem: Any, focus: Focus | None) -> Explanation:
+        """Tell the one step that lies between two states. Without a focus, it follows the unit that matters most."""
 
     @abstractmethod
     def round_length(self, problem: Any) -> int:

@@ -152,9 +152,12 @@ class Scene:
 
 @dataclass(frozen=True)
 class Block:
-    """Text beside the pictures: a `table` of cells, a `grid` with headings, a `card` or a `note` of lines."""
+    """Text beside the pictures: a `table` of cells, a `grid` with headings, a `card` or a `note` of lines.
 
-    style: Literal["table", "grid", "card", "note", "figure", "bars", "phases"]
+    Only the one cell of `markup` is HTML, and that comes from `Card.html`, which escapes all text.
+    """
+
+    style: Literal["table", "grid", "card", "note", "figure", "bars", "phases", "code", "markup", "clipping"]
     title: str
     rows: tuple[tuple[str, ...], ...]
 

@@ -11,7 +11,7 @@ from learnscope.core.arrays import Array, Floats, Ints, finite_array, records
 from learnscope.core.capabilities import Best, Brood, Members, Newcomers
 from learnscope.core.clock import new_clock
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Card, Explanation
+from learnscope.core.explanation import Card, Explanation, Focus
 from learnscope.core.learner import Learner, State, copy_state
 from learnscope.evolution import fitness, selection, statistics
 from learnscope.evolution.breeding import STALE, ask
@@ -150,7 +150,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         statistics.measure(colony_of(state), self._space(problem), metrics)
         return metrics
 
-    def explain(self, before: State, after: State, problem: Objective) -> Explanation:
+    def explain(self, before: State, after: State, problem: Objective, focus: Focus | None) -> Explanation:
         mating = before["matings"][before["clock"][0].cursor]
         born = slice(mating.place, mating.place + mating.children)
         fate = Card("Replacement", (self.tell_replacement(before, after, born),))

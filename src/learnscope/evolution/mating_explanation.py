@@ -6,7 +6,8 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.capabilities import Members
-from learnscope.core.explanation import Card, Explanation, vector
+from learnscope.core.explanation import Card, Explanation, Phase
+from learnscope.core.notation import vector
 from learnscope.core.numbers import bit_string, factor, show
 from learnscope.evolution.colony import Colony
 from learnscope.evolution.objectives import Objective
@@ -68,7 +69,7 @@ def explain_mating(
         fate,
     )
     title = f"Generation {clock.rounds + 1:,}, mating {clock.cursor + 1:,} of {len(after.matings):,}"
-    return Explanation(title, cards, values)
+    return Explanation(title, (Phase("Step", cards),), values)
 
 
 def _crossover_title(options: BreedingOptions, crossing: Record, genes: int) -> str:

@@ -3,6 +3,8 @@
 import os
 import secrets
 from copy import copy, deepcopy
+from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from typing import Any, Self
 
@@ -22,8 +24,8 @@ from learnscope.core.capabilities import (
 )
 from learnscope.core.clock import CONVERGED, STALLED, curve_row
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Explanation
-from learnscope.core.learner import Learner, Moment, copy_state, metrics_of
+from learnscope.core.explanation import Explanation, Focus
+from learnscope.core.learner import Learner, Moment, State, copy_state, metrics_of
 from learnscope.data.dataset import Dataset
 from learnscope.data.matching import matched_inputs
 from learnscope.lab.driver import SLICE_SECONDS, Driver
@@ -120,7 +122,7 @@ class Run(Driver):
             seconds = self._learn(0.0, 1, heed_stop=False)
             after = copy_state(self._state)  # before an edit in the journal can follow
             self._settle(seconds)
-        return Explanation(self.divergence, (), {}) if self.divergence else learner.explain(before, after, problem)
+        return Explanation(self.divergence) if self.divergence else _told(learner, before, after, problem)
 
     # Edits
 
@@ -145,8 +147,7 @@ class Run(Driver):
     def move_center(self, unit: int, point: Any) -> None:
         """Put an RBF network's centre, counted from 0, at a point in the data's own units. The widths follow."""
         centers = self._able(HasCenters, "centres").prototypes(self._state, self.problem).points
-        if _whole("unit", unit) >= len(centers):
-            raise InputError(f"unit must be below {len(centers)}, not {unit}.")
+        unit = _index("unit", unit, len(centers))
         self._edit(
             "center", (unit, self.problem.input_scaler.scaled(finite_array(point, "The point", centers.shape[1:])))
         )
@@ -267,6 +268,25 @@ class Run(Driver):
 
     def _curve_so_far(self) -> Floats:
         return self.timeline.curve[: curve_row(self.epoch) + 1].copy()
+
+
+def _told(learner: Learner, before: State, after: State, problem: Any, focus: Focus | None = None) -> Explanation:
+    if not isinstance(learner, HasWeights):
+        return learner.explain(before, after, problem, None)
+    if focus is not None:
+        shapes = learner.shapes(problem)
+        units, *weights = shapes[_index("layer", focus.layer, len(shapes))]
+        _index("unit", focus.unit, units)
+        _index("weight", focus.weight or 0, max(weights, default=1))
+    return replace(
+        learner.explain(before, after, problem, focus), retell=partial(_told, learner, before, after, problem)
+    )
+
+
+def _index(name: str, value: object, count: int) -> int:
+    if (index := _whole(name, value)) >= count:
+        raise InputError(f"{name} must be below {count:,}, not {index:,}.")
+    return index
 
 
 def _whole(name: str, value: object) -> int:

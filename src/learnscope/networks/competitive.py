@@ -8,8 +8,9 @@ from numpy.random import Generator
 
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Lattice, Prototypes, WeightTitle
-from learnscope.core.explanation import Card, vector
+from learnscope.core.explanation import Card
 from learnscope.core.learner import State
+from learnscope.core.notation import vector
 from learnscope.core.numbers import show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset

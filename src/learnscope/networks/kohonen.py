@@ -8,9 +8,10 @@ from numpy.random import Generator
 
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, Ints, Record
-from learnscope.core.explanation import Card, Explanation, vector
+from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
+from learnscope.core.notation import vector
 from learnscope.core.settings import setting
 from learnscope.core.vectors import lowest
 from learnscope.data.prepared import Prepared
@@ -142,7 +143,7 @@ class Kohonen(Competitive):
             gamma=self.conscience_strength * problem.diameter,
         )
 
-    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+    def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         title, sample, values = tell_sample(before, after, problem, wanted=False)
         (old,), (new,), k = self.get_weights(before), self.get_weights(after), int(after["winner"][0])
         distances = np.sqrt(after["squares"][: self.units])
@@ -162,4 +163,4 @@ class Kohonen(Competitive):
             "weights_before": old,
             "weights": new,
         }
-        return Explanation(title, tuple(cards), values)
+        return Explanation(title, (Phase("Step", tuple(cards)),), values)

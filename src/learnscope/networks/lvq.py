@@ -10,7 +10,7 @@ from learnscope.core import limits
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import Lattice, Phases, Prototypes
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Card, Explanation
+from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.learner import Learner, State
 from learnscope.core.numbers import show
 from learnscope.core.settings import setting
@@ -234,9 +234,9 @@ class LVQ(Competitive, Answering):
             som=som._model(state, problem),
         )
 
-    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+    def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         if is_placing(before):
-            return self._placer().explain(before, after, problem)
+            return self._placer().explain(before, after, problem, focus)
         title, sample, values = tell_sample(before, after, problem, wanted=False)
         (old,), (new,), pair = self.get_weights(before), self.get_weights(after), after["pair"]
         classes, distances = problem.train.classes or (), np.sqrt(after["squares"][: self.unit_count])
@@ -260,4 +260,4 @@ class LVQ(Competitive, Answering):
         cards = (Card(f"{sample.title}, of class {label}", sample.lines), Card("Nearest", tuple(lines)))
         values |= {"distances": distances, "winner": int(pair[0]), "pair": pair, "moves": after["moves"]}
         moves = moves or [Card("Move", ("No unit moves.",))]
-        return Explanation(title, (*cards, *moves), values | {"weights_before": old, "weights": new})
+        return Explanation(title, (Phase("Step", (*cards, *moves)),), values | {"weights_before": old, "weights": new})

@@ -13,7 +13,7 @@ from learnscope.core import limits
 from learnscope.core.arrays import Floats, aligned_zeros
 from learnscope.core.capabilities import Place
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Explanation
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import State
 from learnscope.core.packs import LANES, packs_for
 from learnscope.core.settings import setting
@@ -258,7 +258,7 @@ class MLP(Layered):
         activations.tabulate(CODES[name], self.steepness, firing_threshold(self.fires_at_zero), table)
         return table[1, : len(potentials)], table[2, : len(potentials)]
 
-    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+    def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         return explain_backpropagation(
             self._model(before, problem), str(self.output_activation), before, after, problem
         )

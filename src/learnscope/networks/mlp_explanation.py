@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from learnscope.core.explanation import Card, Explanation, sum_of_products
+from learnscope.core.explanation import Card, Explanation, Phase
 from learnscope.core.learner import State
+from learnscope.core.notation import sum_of_products
 from learnscope.core.numbers import factor, show, subscript
 from learnscope.data.prepared import Prepared
 from learnscope.networks import layout
@@ -42,7 +43,7 @@ def explain_backpropagation(net: Net, activation: str, before: State, after: Sta
         Card("Error signal", (f"δ = {rule} = {show(delta)}",)),
         _weight_card(net, int(after["batch"][0]), values, k, float(below[1])),
     )
-    return Explanation(title, cards, values)
+    return Explanation(title, (Phase("Step", cards),), values)
 
 
 def _weight_card(net: Net, still_open: int, values: dict[str, Any], k: int, below: float) -> Card:

@@ -12,8 +12,9 @@ from learnscope.core.arrays import Floats, finite_array, records
 from learnscope.core.capabilities import Phases, WeightTitle
 from learnscope.core.clock import curve_row, is_measured, new_clock
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Card, vector
+from learnscope.core.explanation import Card
 from learnscope.core.learner import Learner, State
+from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset

@@ -8,9 +8,10 @@ import numpy as np
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.capabilities import Line, Place
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Card, Explanation, sum_of_products, vector
+from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
+from learnscope.core.notation import sum_of_products, vector
 from learnscope.core.numbers import factor, show
 from learnscope.core.settings import setting
 from learnscope.core.vectors import add_scaled, dot
@@ -188,7 +189,7 @@ class Perceptron(Layered):
             lines.append(Line(name, np.array([state[key][0, 0] - slopes @ scaler.origin, *slopes])))
         return lines
 
-    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+    def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         title, sample, values = tell_sample(before, after, problem)
         cards = tell_correction(before["weights"], after, values["x"], values, str(self.activation), "x")
         values |= {
@@ -197,7 +198,7 @@ class Perceptron(Layered):
             "weights_before": [before["weights"]],
             "weights": [after["weights"]],
         }
-        return Explanation(title, (sample, *cards), values)
+        return Explanation(title, (Phase("Step", (sample, *cards)),), values)
 
 
 def empty_neurons(count: int, inputs: int) -> State:

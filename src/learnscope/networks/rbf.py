@@ -9,8 +9,9 @@ from learnscope.core import limits
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import Phases, Place, Prototypes, WeightTitle
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Card, Explanation, vector
+from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.learner import State
+from learnscope.core.notation import vector
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
@@ -160,9 +161,9 @@ class RBF(Descending):
     def layer_ranges(self, problem: Prepared) -> list[tuple[float, float] | None]:
         return [(-1.0, 1.0), problem.levels if problem.train.classes else None]  # φ = 0 has no colour
 
-    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+    def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         if is_placing(before):
-            return self._placer().explain(before, after, problem)
+            return self._placer().explain(before, after, problem, focus)
         title, sample, values = tell_sample(before, after, problem)
         distances, phi = np.sqrt(after["squares"][: self.unit_count]), after["phi"][: self.unit_count]
         responses = Card("Responses", (f"‖x − c‖ = {vector(distances)}", f"φ = exp(−(‖x − c‖ / b)²) = {vector(phi)}"))
@@ -172,7 +173,7 @@ class RBF(Descending):
             change = Card("Weights", ("They are solved for by least squares, over all samples at once.",))
         values |= {"distances": distances, "phi": phi, "xi": after["xi"], "y": after["y"]}
         values |= {"weights_before": self.get_weights(before), "weights": self.get_weights(after)}
-        return Explanation(title, (sample, responses, *cards, change), values)
+        return Explanation(title, (Phase("Step", (sample, responses, *cards, change)),), values)
 
     def _placer(self) -> Kohonen:
         return Kohonen(units=self.unit_count, learning_rate=0.3, conscience="none")

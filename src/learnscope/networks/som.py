@@ -9,7 +9,7 @@ from numpy.random import Generator
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, Ints, Record, aligned_zeros
 from learnscope.core.capabilities import Lattice
-from learnscope.core.explanation import Card, Explanation
+from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.numbers import counted, show
@@ -151,7 +151,7 @@ class SOM(Competitive):
         gaussian, hexagonal = self.neighborhood == "gaussian", self.lattice == "hexagonal"
         return Map(units_of(state, self.unit_count), places, state["pulls"], state["winner"], gaussian, hexagonal)
 
-    def explain(self, before: State, after: State, problem: Prepared) -> Explanation:
+    def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         title, sample, values = tell_sample(before, after, problem, wanted=False)
         (old,), (new,), k = self.get_weights(before), self.get_weights(after), int(after["winner"][0])
         distances, pulls = np.sqrt(after["squares"][: self.unit_count]), after["pulls"][: self.unit_count]
@@ -168,4 +168,4 @@ class SOM(Competitive):
             move_card("The winner's move", "w ← w + θ h (x − w)", old[k], new[k], values["x"], values["rate"]),
         )
         values |= {"distances": distances, "winner": k, "radius": radius, "pulls": pulls}
-        return Explanation(title, cards, values | {"weights_before": old, "weights": new})
+        return Explanation(title, (Phase("Step", cards),), values | {"weights_before": old, "weights": new})

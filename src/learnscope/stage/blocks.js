@@ -1,4 +1,4 @@
-// Shows blocks of text. Everything goes in as text, never as markup.
+// Shows blocks of text. Only typeset cards go in as markup.
 
 /** @typedef {{style: string, title: string, rows: string[][]}} Block */
 
@@ -25,6 +25,8 @@ function contentOf({ style, rows }) {
       return made("p", made("span", label), made("span", bar), made("span", count));
     });
   }
+  if (style === "markup") return [Object.assign(made("div"), { innerHTML: rows[0][0] })];
+  if (style === "code" || style === "clipping") return [made("pre", rows.map((cells) => cells.join("\t")).join("\n"))];
   if (style === "phases") return rows.map(([name, stage]) => Object.assign(made("p", name), { className: stage }));
   return rows.map(([line]) => made("p", line));
 }

@@ -4,8 +4,8 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasLayers, Reshapes
-from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
+from learnscope.core.notation import vector
 from learnscope.core.numbers import show, typeset
 from learnscope.core.scene import Action, Axis, Labels, Lines, Links, Points, Scene, Spots, Tiles
 from learnscope.views import palette

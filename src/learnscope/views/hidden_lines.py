@@ -4,7 +4,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasCuts
-from learnscope.core.explanation import vector
+from learnscope.core.notation import vector
 from learnscope.core.scene import Action, Key, Labels, Lines, Points, Scene, Spots
 from learnscope.views.geometry import contours, joined, line_across, screen_normal, segments
 from learnscope.views.plane import Plane

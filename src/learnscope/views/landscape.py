@@ -8,8 +8,8 @@ import numpy as np
 
 from learnscope.core.arrays import Array, Floats
 from learnscope.core.capabilities import HasPopulation
-from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
+from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show, typeset
 from learnscope.core.scene import Axis, ColorBar, Key, Lines, Raster, Scene
 from learnscope.evolution.objectives import Objective

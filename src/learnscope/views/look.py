@@ -1,10 +1,11 @@
 """What views are told beside the moment itself: what the user wants to see, and how they are watching."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from learnscope.core.capabilities import Place
-from learnscope.core.explanation import Explanation
+from learnscope.core.explanation import Explanation, Phase
 from learnscope.core.learner import Moment
 from learnscope.core.scene import Box
 
@@ -33,6 +34,20 @@ class Look:
     width: float = 400  # of the panel, in CSS pixels
     height: float = 300
     still: bool = True  # nothing moves, so there is time for a finer picture
-    step: Explanation | None = None  # the last step, if it was taken singly
+    steps: tuple[Explanation, ...] = ()  # the last few, unless the run is too fast to follow
+    phase: int = 0  # of the step, counted round and round
+    weight: int | None = None  # the column of the selected row that the step follows
     speed: float = 0  # steps a second
     past: tuple[Moment, ...] = ()  # some earlier moments of the run, the oldest first
+
+    @cached_property
+    def step(self) -> Explanation | None:
+        """The last step, following the selected unit."""
+        return self.following(self.steps[-1]) if self.steps else None
+
+    @property
+    def step_phase(self) -> Phase | None:
+        return self.step.phases[self.phase % len(self.step.phases)] if self.step else None
+
+    def following(self, step: Explanation) -> Explanation:
+        return step.about(*self.selected, self.weight) if self.selected else step

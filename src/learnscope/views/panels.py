@@ -6,7 +6,7 @@ from typing import NamedTuple
 from learnscope.core.capabilities import HasActivation, HasErrorSurface, HasLayers, HasLines, HasPhases, HasPrototypes
 from learnscope.core.learner import Moment
 from learnscope.core.scene import Panel
-from learnscope.views import map_cells, tables
+from learnscope.views import map_cells, steps, tables
 from learnscope.views.activation import activation_plot
 from learnscope.views.curves import error_curve, evolution_curve
 from learnscope.views.diagram import diagram
@@ -70,7 +70,8 @@ PANELS = COMPANIONS | {
     "curve": PanelKind(_curve),
     "readouts": PanelKind(tables.readouts, interval=0.1),
     "phases": PanelKind(tables.phase_strip, can(HasPhases)),
-    "step": PanelKind(tables.last_step),
+    "step": PanelKind(steps.this_step),
+    "code": PanelKind(steps.rule_code),
     "statistics": PanelKind(tables.statistics, interval=0.25),
     "diagram": PanelKind(diagram, can(HasLayers), 0, "Network", "The diagram, under Inside", lambda m: not competes(m)),
     "activation": PanelKind(activation_plot, can(HasActivation), interval=0.1),

@@ -188,7 +188,7 @@ def window_of(moment: Moment, look: Look) -> Box:
 
 def picture(moment: Moment, look: Look) -> Scene:
     if evolves(moment) and not explores(moment):
-        scene = picture(pictured(moment), replace(look, views=EMBODIED_VIEWS, step=None, past=()))
+        scene = picture(pictured(moment), replace(look, views=EMBODIED_VIEWS, steps=(), past=()))
         scene.title = "The best network so far"
         return scene
     ground = _ground(moment, look)

@@ -6,8 +6,8 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import Competes, HasPhases, HasPrototypes, HasWeights, Predicts, Prototypes, Response
-from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
+from learnscope.core.notation import vector
 from learnscope.core.numbers import show
 from learnscope.data.prepared import Prepared
 from learnscope.views.geometry import grid_points, line_in_plane, zoomed

@@ -4,7 +4,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasNiches, Migrates
-from learnscope.core.explanation import vector
+from learnscope.core.notation import vector
 from learnscope.core.numbers import show
 from learnscope.core.scene import Key, Lines, Points, Scene, Spots
 from learnscope.views import palette

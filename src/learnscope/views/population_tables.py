@@ -3,8 +3,8 @@
 import numpy as np
 
 from learnscope.core.capabilities import HasPopulation
-from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
+from learnscope.core.notation import vector
 from learnscope.core.numbers import bit_string, show, typeset
 from learnscope.core.scene import Block
 from learnscope.views.look import Look

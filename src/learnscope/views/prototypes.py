@@ -7,8 +7,8 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Competes, HasCenters, HasLayers
-from learnscope.core.explanation import vector
 from learnscope.core.learner import Moment
+from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show
 from learnscope.core.scene import Action, Key, Labels, Lines, Points, Scene, Spots
 from learnscope.views import palette

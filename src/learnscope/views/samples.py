@@ -8,7 +8,7 @@ import numpy as np
 
 from learnscope.core.arrays import Array, Floats
 from learnscope.core.capabilities import Competes, Response
-from learnscope.core.explanation import vector
+from learnscope.core.notation import vector
 from learnscope.core.scene import Key, Layer, Lines, Points, Scene, Spots
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Prepared

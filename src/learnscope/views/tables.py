@@ -1,4 +1,4 @@
-"""The text beside the pictures: readouts, statistics, weights, the population and the last step."""
+"""The text beside the pictures: readouts, statistics and weights."""
 
 import numpy as np
 
@@ -129,12 +129,3 @@ def label_counts(moment: Moment, look: Look) -> list[Block]:
             (head, *rows),
         )
     ]
-
-
-def last_step(moment: Moment, look: Look) -> list[Block]:
-    name = moment.learner.step_name
-    if look.step is None:
-        hint = f"Press “+ {name.capitalize()}” or →, or slow down, to follow one {name} through the arithmetic."
-        return [Block("note", f"This {name}", ((hint,),))]
-    cards = [Block("card", card.title, tuple((line,) for line in card.lines)) for card in look.step.cards]
-    return [Block("note", look.step.title, ()), *cards]
