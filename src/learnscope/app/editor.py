@@ -44,10 +44,7 @@ class Editor:
             html.h2("Type weights")
             with box("chips"):
                 for array, (title, _) in enumerate(self._tables()):
-                    button(
-                        title.title,
-                        lambda array=array: self.desk.attempt(self.bench.see(selected=(array, 0), weight=None)),
-                    )  # type: ignore[misc]
+                    button(title.title, partial(self._open, array))
 
     async def _open(self, array: int) -> None:
         await self.desk.attempt(self.bench.see(selected=(array, 0), weight=None))

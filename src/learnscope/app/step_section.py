@@ -1,5 +1,6 @@
 """The last step: a button for each phase, its formulas, and the code behind them."""
 
+from dataclasses import replace
 from functools import partial
 
 from nicegui import html, ui
@@ -7,6 +8,7 @@ from nicegui import html, ui
 from learnscope.app.desk import Desk
 from learnscope.app.widgets import box, button, choice, panel
 from learnscope.core.explanation import Explanation
+from learnscope.views.wheel import has_wheel
 
 
 def step_section(desk: Desk) -> None:
@@ -34,6 +36,10 @@ def step_section(desk: Desk) -> None:
     with html.h2():
         heading = ui.label()
     desk.rebuild(phases, phase_buttons, "chips step-phases")
+    wheel = panel("wheel")
+    desk.follow(
+        wheel, lambda: wheel.set_visibility(has_wheel(replace(bench.look, steps=(told,) if (told := step()) else ())))
+    )
     panel("step")
     code = button("Show the code", partial(_show_code, desk), "plain link", "The source that computed these numbers")
     desk.follow(code, update)

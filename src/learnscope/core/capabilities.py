@@ -215,6 +215,14 @@ class HasPopulation(Protocol):
 
 
 @runtime_checkable
+class TakesChoices(Protocol):
+    def check_choices(self, state: State, problem: Any, choices: dict[str, Any]) -> dict[str, Any]:
+        """What a user chose in place of the next step's random draws, as plain lists that pass this check again."""
+
+    def put_choices(self, state: State, problem: Any, choices: dict[str, Any]) -> None: ...
+
+
+@runtime_checkable
 class HasNiches(HasPopulation, Protocol):
     def niche_radius(self) -> float:
         """With each axis counted as 1 long."""

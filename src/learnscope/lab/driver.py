@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, TakesSamples
+from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, TakesChoices, TakesSamples
 from learnscope.core.clock import DIVERGED, GOING, new_curve
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner, copy_state
@@ -131,6 +131,9 @@ class Driver:
             elif kind == "data":
                 self.problem = value
                 self._able(TakesSamples, kind).take_samples(self._state, value)
+            elif kind == "choices":
+                taker = self._able(TakesChoices, "matings")
+                taker.put_choices(self._state, self.problem, taker.check_choices(self._state, self.problem, value))
             elif kind == "center":
                 self._able(HasCenters, kind).move_center(self._state, self.problem, *value)
             else:

@@ -20,6 +20,7 @@ from learnscope.core.capabilities import (
     HasWeights,
     Members,
     Predicts,
+    TakesChoices,
     TakesSamples,
 )
 from learnscope.core.clock import CONVERGED, STALLED, curve_row
@@ -160,6 +161,16 @@ class Run(Driver):
         """Put an individual at a point, in place of the worst."""
         population = self._able(HasPopulation, "population")
         self._edit("individuals", population.check_individuals(self._state, self.problem, point, whole=False))
+
+    def mate(self, parents: Any = None, cuts: Any = None, mutated: Any = None) -> Explanation:
+        """Take one step with your own choices in place of its random draws. What is not given is still drawn.
+
+        `parents` are two rows of `population`, `cuts` the number of genes before each cut, and `mutated`
+        each child's genes. Rows and genes count from 0. With `cuts=[]` or `mutated=[]` there is none.
+        """
+        choices = {"parents": parents, "cuts": cuts, "mutated": mutated}
+        self._edit("choices", self._able(TakesChoices, "matings").check_choices(self._state, self.problem, choices))
+        return self.step()
 
     # History
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from learnscope.core import limits
 from learnscope.core.arrays import finite_array
-from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, Newcomers
+from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, Newcomers, TakesChoices
 from learnscope.core.clock import DIVERGED, GOING, curve_row, new_curve
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Learner, State
@@ -23,7 +23,7 @@ from learnscope.lab.run import Run
 from learnscope.lab.stored_subjects import Document, describe_problem, outline, require, restore_problem
 from learnscope.lab.timeline import Checkpoint, Edit, Timeline
 
-FORMAT, VERSION = "learnscope run", 1
+FORMAT, VERSION = "learnscope run", 2
 
 
 class Opened(NamedTuple):
@@ -179,6 +179,8 @@ class _Reader:
         learner, problem = self.kind(**moment["settings"]), self.problems[moment["subject"]]
         require(not learner.fixed_differences(self.learner) and learner.completed(problem) == learner)
         blank: State = learner.blank_state(problem)
+        if self.document["version"] == 1 and "choices" in blank:  # no mating could be chosen by hand yet
+            moment["state"]["choices"] = blank["choices"]
         require(moment["state"].keys() == blank.keys())
         for name, array in blank.items():
             stored = moment["state"][name]
@@ -204,6 +206,9 @@ class _Reader:
         if kind == "data":
             require(isinstance(problem, Prepared))
             return self.problems[value]
+        if kind == "choices":  # checked when it is replayed, against the state and settings of that moment
+            require(isinstance(learner, TakesChoices) and isinstance(value, dict))
+            return value
         if isinstance(learner, HasPopulation):
             places, rows, values = newcomers = Newcomers(*value)
             require(

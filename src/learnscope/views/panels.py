@@ -17,6 +17,7 @@ from learnscope.views.look import Look
 from learnscope.views.parallel import parallel_coordinates
 from learnscope.views.pictures import VIEWS, Test, can, competes, evolves, network, picture
 from learnscope.views.population_tables import optima_held, population_table
+from learnscope.views.wheel import wheel
 
 
 class PanelKind(NamedTuple):
@@ -71,6 +72,7 @@ PANELS = COMPANIONS | {
     "readouts": PanelKind(tables.readouts, interval=0.1),
     "phases": PanelKind(tables.phase_strip, can(HasPhases)),
     "step": PanelKind(steps.this_step),
+    "wheel": PanelKind(wheel, evolves),
     "code": PanelKind(steps.rule_code),
     "statistics": PanelKind(tables.statistics, interval=0.25),
     "diagram": PanelKind(diagram, can(HasLayers), 0, "Network", "The diagram, under Inside", lambda m: not competes(m)),
