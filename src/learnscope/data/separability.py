@@ -5,8 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from learnscope.core.arrays import Floats, Ints
+from learnscope.core.memory import remembered
+from learnscope.data.prepared import Prepared
 
 MOST_COEFFICIENTS = 300_000  # of the linear program; a larger one takes seconds
+QUICK_COEFFICIENTS = 20_000
 
 
 class Separability(NamedTuple):
@@ -15,13 +18,36 @@ class Separability(NamedTuple):
     line: Floats | None = None  # that boundary: w₀ + w·x is the signed distance from it
 
 
+@remembered
+def training_separability(problem: Prepared) -> Separability | None:
+    """Of the training rows as the network sees them."""
+    return separability(problem.train_rows.inputs, problem.train.labels)
+
+
+@remembered
+def is_surely_inseparable(problem: Prepared) -> bool:
+    """Quick on data of any size: if some of the rows cannot be separated, then neither can all."""
+    inputs, labels = problem.train_rows.inputs, problem.train.labels
+    affordable = QUICK_COEFFICIENTS // _coefficients_per_row(len(problem.train.classes or ()), inputs.shape[1])
+    if len(inputs) <= affordable:
+        found = training_separability(problem)
+    else:
+        some = np.random.default_rng(0).choice(len(inputs), max(affordable, 1), replace=False)
+        found = separability(inputs[some], labels[some])
+    return found is not None and not found.separable
+
+
+def _coefficients_per_row(classes: int, inputs: int) -> int:
+    return max(classes - 1, 1) * 2 * (1 + inputs)
+
+
 def separability(inputs: Floats, labels: Ints) -> Separability | None:
     """None if the data are too large to check at once."""
     from scipy import optimize, sparse
 
     present, labels = np.unique(labels, return_inverse=True)
     count, width = len(present), 1 + inputs.shape[1]
-    if len(inputs) * (count - 1) * 2 * width > MOST_COEFFICIENTS:
+    if len(inputs) * _coefficients_per_row(count, inputs.shape[1]) > MOST_COEFFICIENTS:
         return None
     if count == 1:
         return Separability(True)

@@ -1,0 +1,67 @@
+"""Faults of Kohonen networks and maps."""
+
+import numpy as np
+
+from learnscope.core.arrays import Floats
+from learnscope.core.capabilities import Competes, HasWeights, Predicts
+from learnscope.core.learner import Moment
+from learnscope.core.numbers import show
+from learnscope.lab.diagnoses.diagnosis import Diagnosis, percent
+from learnscope.lab.diagnoses.evidence import history, sampled_rows
+
+SETTLING = 10  # epochs
+MOST_UNITS = 10_000
+
+
+def dead_units(moment: Moment) -> Diagnosis | None:
+    """On a map they are no fault: they bridge the gaps between clusters."""
+    learner, problem = moment.learner, moment.problem
+    _, dead = history(moment, "dead_units")
+    if not _clusters(moment) or hasattr(learner, "radius") or len(dead) <= SETTLING or not dead[-SETTLING:].min():
+        return None
+    assert isinstance(learner, HasWeights)
+    units, sample = learner.shapes(problem)[0][0], problem.train_rows.inputs[sampled_rows(problem)]
+    distinct = len({row.tobytes() for row in sample})
+    if units - dead[-1] >= distinct and (distinct < len(sample) or len(sample) == len(problem.train)):
+        return None  # every sample has a unit of its own
+    has_conscience = getattr(learner, "conscience", None) == "frequency"
+    return Diagnosis(
+        "dead-units",
+        "Dead units",
+        f"{dead[-1]:,.0f} of the {units:,} units {'is' if dead[-1] == 1 else 'are'} nearest to no sample.",
+        "Restart with fewer Units." if has_conscience else "Set Conscience to frequency, and restart.",
+    )
+
+
+def twisted_map(moment: Moment) -> Diagnosis | None:
+    """It is judged once the neighbourhood is too narrow to undo a twist."""
+    learner, problem = moment.learner, moment.problem
+    _, errors = history(moment, "topographic_error")
+    if not _clusters(moment) or len(errors) <= SETTLING or learner.current_rates(moment.state)["Radius"] > 1:
+        return None
+    assert isinstance(learner, Competes)
+    rows, columns = getattr(learner, "rows", 1), getattr(learner, "columns", 1)
+    if min(rows, columns) < 2 or rows * columns > min(MOST_UNITS, len(problem.train) / 2):
+        return None
+    points = learner.prototypes(moment.state, problem).points
+    if points.shape[1] == 2 and (share := _face_down(points.reshape(rows, columns, 2))) >= 0.2:
+        finding = f"The map crosses over itself: {percent(share)} of its area lies face down."
+    elif points.shape[1] > 2 and errors[-3:].min() >= 0.5:
+        finding = f"For {percent(errors[-1])} of the samples, the two nearest units are not neighbours on the map."
+    else:
+        return None
+    wide = max(rows, columns) / 2
+    widen = f" and a Radius of {show(wide)}" if getattr(learner, "radius", 0) < wide else ""
+    return Diagnosis("twisted-map", "Twisted map", finding, f"Restart with Start set to pca{widen}.")
+
+
+def _clusters(moment: Moment) -> bool:
+    """LVQ moves its units by their classes, so these faults are none there."""
+    return isinstance(moment.learner, Competes) and not isinstance(moment.learner, Predicts)
+
+
+def _face_down(grid: Floats) -> float:
+    """The share of the cells' area that is turned the other way than the rest."""
+    one, other = grid[1:, 1:] - grid[:-1, :-1], grid[1:, :-1] - grid[:-1, 1:]  # the diagonals
+    areas = one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
+    return float((1 - abs(areas.sum()) / np.abs(areas).sum()) / 2)
