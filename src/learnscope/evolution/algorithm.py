@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from learnscope.core import limits
-from learnscope.core.arrays import Array, Floats, Ints, finite_array, records
+from learnscope.core.arrays import Array, Floats, Ints, Record, finite_array, records
 from learnscope.core.capabilities import Best, Brood, Members, Newcomers
 from learnscope.core.clock import new_clock
 from learnscope.core.errors import InputError, quoted
@@ -15,10 +15,11 @@ from learnscope.core.explanation import Card, Explanation, Focus
 from learnscope.core.learner import Learner, State, copy_state
 from learnscope.evolution import fitness, selection, statistics
 from learnscope.evolution.breeding import STALE, ask
-from learnscope.evolution.colony import Colony, Operators, Space
+from learnscope.evolution.choices import Choices, checked_cuts, checked_mutations, checked_parents, is_list
+from learnscope.evolution.colony import DRAWN, Colony, Operators, Space
 from learnscope.evolution.crossover import Crossover
 from learnscope.evolution.generations import World, evolve, next_batch, tell
-from learnscope.evolution.genomes import encode
+from learnscope.evolution.genomes import encode, read_bits
 from learnscope.evolution.mating_explanation import explain_mating
 from learnscope.evolution.mutation import Mutation
 from learnscope.evolution.objectives import Objective
@@ -77,7 +78,14 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         tally = state["tally"][0]
         pool_fits = 0 <= tally.pool_left <= self.population - max(tally.prepared_for, 0)
         in_range = all(((own >= 0) & (own < self.population)).all() for own in rows)
-        return bool(pool_fits and in_range and np.isfinite(state["rows"]).all() and np.isfinite(tally.best_value))
+        is_finite = np.isfinite(state["rows"]).all() and np.isfinite(tally.best_value)
+        try:
+            choices = Choices(**self.check_choices(state, problem, Choices.read(state["choices"])._asdict()))
+        except InputError:
+            return False
+        return bool(
+            pool_fits and in_range and is_finite and (choices.written(self._genes(problem)) == state["choices"]).all()
+        )
 
     def completed(self, problem: Objective) -> Self:
         real = self.genome == "real"
@@ -90,7 +98,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         size, space = self.population, self._space(problem)
         reach = (space.high - space.low) * (CORNER if self.start_population == "corner" else 1)
         points = np.minimum(space.low + reach * rng.random((size, problem.dimensions)), space.high)
-        newcomers = self._evaluated(problem, np.arange(size), points)
+        newcomers = self._evaluated(problem, np.arange(size), encode(points, space))
         if not np.isfinite(newcomers.values).any():
             raise InputError(
                 f"The objective is not finite at any of the {size:,} starting points; "
@@ -113,6 +121,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
             "best_point": np.zeros(problem.dimensions),
             "placed_at": np.full(size, -1, np.int64),  # the step at which each was last put there by hand
             "tally": records(best_value=float, worst_merit=float, online=float, offline=float, **counters),
+            "choices": Choices().written(genes),
             "wheel": np.zeros(size),
             **{name: np.zeros(size, np.int64) for name in ("pool", "fates")},
             "parents": np.zeros((size, 2), np.int64),
@@ -151,7 +160,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         return metrics
 
     def explain(self, before: State, after: State, problem: Objective, focus: Focus | None) -> Explanation:
-        mating = before["matings"][before["clock"][0].cursor]
+        mating = next_mating(before)
         born = slice(mating.place, mating.place + mating.children)
         fate = Card("Replacement", (self.tell_replacement(before, after, born),))
         return explain_mating(
@@ -176,6 +185,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         return min(plans) - cursor
 
     def adjust(self, state: State, problem: Objective, changed: frozenset[str]) -> None:
+        state["choices"][:] = DRAWN  # they were made for the settings as they were
         if "tournament_size" in changed:
             state["contestants"] = np.zeros((2, self._contestants()), np.int64)
         if changed & {*SelectingOptions.model_fields, "sharing_radius", "sharing_power"}:
@@ -240,17 +250,28 @@ class GeneticAlgorithm(BreedingOptions, Learner):
 
     def check_individuals(self, state: State, problem: Objective, points: object, whole: bool) -> Newcomers:
         step, places = state["clock"][0].step, np.arange(self.population)
-        if whole:
-            checked = finite_array(points, "The population", (self.population, problem.dimensions))
-        else:  # one that was just placed is spared, or each click would undo the last
-            checked = finite_array(points, "The point", (problem.dimensions,))[None]
+        rows = self._typed_rows(problem, points, whole)
+        if not whole:  # one that was just placed is spared, or each click would undo the last
             places = np.lexsort((state["merits"][places], state["placed_at"] == step))[:1]
         spent = 0 if whole and not step else self.get_counts(state)["evaluations"]
-        if (outside := np.flatnonzero(((checked < problem.low) | (checked > problem.high)).any(axis=1))).size:
-            raise InputError(f"{f'Individual {outside[0] + 1}' if whole else 'The point'} lies outside the bounds.")
-        if self.evaluations and spent + len(checked) > self.evaluations:
+        if self.evaluations and spent + len(rows) > self.evaluations:
             raise InputError(f"Evaluating new individuals would exceed the plan of {self.evaluations:,} evaluations.")
-        return self._evaluated(problem, places, checked)
+        return self._evaluated(problem, places, rows)
+
+    def _typed_rows(self, problem: Objective, given: Any, whole: bool) -> Floats:
+        """From points, or from strings of bits."""
+        texts = given if whole else [given]
+        if is_list(texts) and len(texts) and all(isinstance(text, str) for text in texts):
+            if whole and len(texts) != self.population:
+                raise InputError(f"The population has {self.population:,} members, not {len(texts):,}.")
+            return read_bits(texts, self._space(problem))
+        if whole:
+            points = finite_array(given, "The population", (self.population, problem.dimensions))
+        else:
+            points = finite_array(given, "The point", (problem.dimensions,))[None]
+        if (outside := np.flatnonzero(((points < problem.low) | (points > problem.high)).any(axis=1))).size:
+            raise InputError(f"{f'Individual {outside[0] + 1}' if whole else 'The point'} lies outside the bounds.")
+        return encode(points, self._space(problem))
 
     def put_individuals(self, state: State, problem: Objective, newcomers: Newcomers) -> None:
         """With a whole new population, the children that were bred from the old one are dropped."""
@@ -261,7 +282,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         colony.rows[places], colony.values[places] = newcomers.rows, newcomers.values
         state["placed_at"][places] = -1 if whole else step
         statistics.note_values(colony, self._space(problem), int(places[0]), int(places[-1]) + 1)
-        state["tally"]["idle"] = 1
+        state["tally"]["idle"], state["choices"][:] = 1, DRAWN
         if whole or self._operators().selection != selection.EVERYONE:  # who is paired with whom does not depend on it
             state["tally"]["prepared_for"] = STALE
         if whole:
@@ -276,8 +297,24 @@ class GeneticAlgorithm(BreedingOptions, Learner):
     def get_counts(self, state: State) -> dict[str, int]:
         return {name: int(state["tally"][0][name]) for name in COUNTS}
 
-    def _evaluated(self, problem: Objective, places: Ints, points: Floats) -> Newcomers:
-        rows = encode(points, self._space(problem))
+    # Matings by hand
+
+    def check_choices(self, state: State, problem: Objective, choices: dict[str, Any]) -> dict[str, Any]:
+        parents, cuts, mutated = map(choices.get, Choices._fields)
+        genes, children = self._genes(problem), int(next_mating(state).children)
+        return Choices(
+            None if parents is None else self._checked_parents(state, parents),
+            None if cuts is None else checked_cuts(cuts, self, genes),
+            None if mutated is None else checked_mutations(mutated, self, genes, children),
+        )._asdict()
+
+    def put_choices(self, state: State, problem: Objective, choices: dict[str, Any]) -> None:
+        state["choices"][:] = Choices(**choices).written(self._genes(problem))
+
+    def _checked_parents(self, state: State, given: Any) -> list[int]:
+        return checked_parents(given, self.population, next_mating(state))
+
+    def _evaluated(self, problem: Objective, places: Ints, rows: Floats) -> Newcomers:
         return Newcomers(places, rows, problem.values(rows[:, -problem.dimensions :]))
 
     def _genes(self, problem: Objective) -> int:
@@ -353,6 +390,10 @@ class Selecting(GeneticAlgorithm, SelectingOptions):
                 scaling_constant=self.scaling_constant,
             )
         )
+
+
+def next_mating(state: State) -> Record:
+    return state["matings"][state["clock"][0].cursor]
 
 
 def colony_of(state: State) -> Colony:

@@ -5,11 +5,19 @@ from numpy.random import Generator
 
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.jit import inline, kernel
-from learnscope.evolution.colony import Colony, Operators, Space, size_of
+from learnscope.evolution.colony import CUT, DRAWN, GENES, NO, PARENT, Colony, Operators, Space, size_of
 from learnscope.evolution.crossover import cross, swap_between
 from learnscope.evolution.genomes import decode
 from learnscope.evolution.mutation import mutate
-from learnscope.evolution.selection import EVERYONE, TOURNAMENT, UNIFORM, compares_values, prepare, select
+from learnscope.evolution.selection import (
+    EVERYONE,
+    TOURNAMENT,
+    UNIFORM,
+    compares_values,
+    prepare,
+    select,
+    take_from_pool,
+)
 
 STALE = -1  # as `tally.prepared_for`: the population or the operators have changed
 
@@ -32,40 +40,68 @@ def ask(colony: Colony, operators: Operators, space: Space, first: int, end: int
 
 @inline
 def mate(colony: Colony, operators: Operators, space: Space, mating: Record, rng: Generator) -> None:
-    tally, crossing, crossed = colony.tally[0], colony.crossing[0], colony.crossed
-    born = mating.place - size_of(colony)
-    parents = colony.parents[born]
-    for which in range(2):
-        parents[which] = select(colony, operators, mating.first, mating.end, colony.contestants[which], rng)
-    tally.selections += 2
-
-    p, q = colony.rows[parents[0]], colony.rows[parents[1]]
-    crossing.happened = rng.random() < operators.crossover_rate if operators.bred < 0 else born < operators.bred
-    if crossing.happened:
-        cross(operators.crossover, p, q, crossed, crossing, rng)
-        tally.crossovers += 1
-    else:
-        swap_between(p, q, crossed, 0, 0)
-
-    for which in range(mating.children):
-        child, genes, draws = colony.rows[mating.place + which], crossed[which], colony.draws[which]
-        if born + which == operators.bred and which == 1:  # an odd number is bred, so this one passes as it is
-            _copy_genes(q, genes)
-        _clip(genes, space)
-        for i in range(len(genes)):
-            child[i], draws[i] = genes[i], np.nan
-        mutations = mutate(child[: len(genes)], draws, operators, space, rng)
-        if mutations:
-            _clip(child, space)
-        if space.bits:
-            decode(child, space)
-        tally.mutations += mutations
-        colony.parents[born + which, 0], colony.parents[born + which, 1] = parents[0], parents[1]
-        colony.fates[born + which] = -1
+    """What a user chose takes the place of a draw, for this one mating."""
+    choices = colony.choices
+    choose_parents(colony, operators, mating, rng)
+    cross_parents(colony, operators, mating, rng)
+    mutate_children(colony, operators, space, mating, rng)
+    if choices[0, PARENT] != DRAWN or choices[0, CUT] != DRAWN or choices[0, GENES] != DRAWN:
+        for i in range(choices.shape[1]):
+            choices[0, i] = choices[1, i] = DRAWN
 
 
 @inline
-def _clip(genes: Floats, space: Space) -> None:
+def choose_parents(colony: Colony, operators: Operators, mating: Record, rng: Generator) -> None:
+    born = mating.place - size_of(colony)
+    for which in range(2):
+        if colony.choices[which, PARENT] == DRAWN:
+            parent = select(colony, operators, mating.first, mating.end, colony.contestants[which], rng)
+        else:
+            parent = colony.choices[which, PARENT] - 1
+            take_from_pool(parent, colony, operators.selection, mating.first, mating.end, rng)
+        for child in range(born, born + mating.children):
+            colony.parents[child, which], colony.fates[child] = parent, -1
+    colony.tally[0].selections += 2
+
+
+@inline
+def cross_parents(colony: Colony, operators: Operators, mating: Record, rng: Generator) -> None:
+    crossing, crossed, born = colony.crossing[0], colony.crossed, mating.place - size_of(colony)
+    p, q = colony.rows[colony.parents[born, 0]], colony.rows[colony.parents[born, 1]]
+    if colony.choices[0, CUT] != DRAWN:
+        crossing.happened = colony.choices[0, CUT] != NO
+        crossing.cut, crossing.second_cut = max(0, colony.choices[0, CUT]), max(0, colony.choices[1, CUT])
+        swap_between(p, q, crossed, crossing.cut, crossing.second_cut)
+    else:
+        crossing.happened = rng.random() < operators.crossover_rate if operators.bred < 0 else born < operators.bred
+        if crossing.happened:
+            cross(operators.crossover, p, q, crossed, crossing, rng)
+        else:
+            swap_between(p, q, crossed, 0, 0)
+        if born + 1 == operators.bred:  # an odd number is bred, so the second passes as it is
+            _copy_genes(q, crossed[1])
+    colony.tally[0].crossovers += crossing.happened
+
+
+@inline
+def mutate_children(colony: Colony, operators: Operators, space: Space, mating: Record, rng: Generator) -> None:
+    genes = colony.crossed.shape[1]
+    for which in range(mating.children):
+        child, draws = colony.rows[mating.place + which], colony.draws[which]
+        for i in range(genes):
+            child[i], draws[i] = colony.crossed[which, i], np.nan
+        clip(child, space)
+        mutations, size = mutate(child[:genes], draws, colony.choices[which, GENES:], operators, space, rng)
+        if mutations:
+            clip(child, space)
+        if space.bits:
+            decode(child, space)
+        colony.tally[0].mutations += mutations
+        colony.fitness[size_of(colony) + which] = size
+
+
+@inline
+def clip(genes: Floats, space: Space) -> None:
     for i in range(0 if space.bits else len(space.low)):
         genes[i] = min(max(genes[i], space.low[i]), space.high[i])
 

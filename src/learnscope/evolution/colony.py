@@ -7,6 +7,9 @@ import numpy as np
 from learnscope.core.arrays import Array, Floats, Ints
 from learnscope.core.jit import inline
 
+PARENT, CUT, GENES = range(3)  # the columns of `Colony.choices`; the genes take the rest
+NO, DRAWN, YES = -1, 0, 1
+
 
 class Colony(NamedTuple):
     """Rows 0 to N − 1 are the population, and the rows after them this generation's children.
@@ -21,16 +24,19 @@ class Colony(NamedTuple):
     matings: Array  # a generation's: where their children go, how many, and among which rows they choose parents
     best_point: Floats  # the best ever evaluated
     tally: Array  # its value, and the run's counts
+    # What a user chose for the next mating, or DRAWN. Each of two rows has a parent's row + 1, a cut (NO to copy
+    # the parents), and for each gene of a child whether it mutates.
+    choices: Ints
     # Selection works from these:
-    fitness: Floats
+    fitness: Floats  # of the population; after it, room for remainders and the last children's mutation sizes
     wheel: Floats  # the chances, added up
     pool: Ints  # the parents to come, where selection fixes them beforehand
     # What the matings left behind:
     parents: Ints  # (children, 2)
     fates: Ints  # the row that each child went to, or −1
-    contestants: Ints  # (2, tournament size), of the last mating, as are the rest
+    contestants: Ints  # (2, tournament size), or a wheel's balls; of the last mating, as are the rest
     crossing: Array  # whether it crossed, and where it cut
-    crossed: Floats  # (2, genes): the children before mutation
+    crossed: Floats  # (2, genes): the children before clipping and mutation
     draws: Floats  # (2, genes): the mutation's random number for each gene, NaN where it was spared
 
 

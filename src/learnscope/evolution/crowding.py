@@ -1,11 +1,12 @@
 """Deterministic crowding (Mahfoud, 1992): a child duels with the parent that it resembles."""
 
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from learnscope.core.arrays import Ints
+from learnscope.core.errors import InputError
 from learnscope.core.learner import State
 from learnscope.core.numbers import show
 from learnscope.evolution import generations
@@ -40,6 +41,16 @@ class Crowding(GeneticAlgorithm):
 
     def _broods(self) -> list[tuple[int, int, int]]:
         return [(0, self.population, self.population // 2 * 2)]  # of an odd number, one sits out
+
+    def _checked_parents(self, state: State, given: Any) -> list[int]:
+        parents = super()._checked_parents(state, given)
+        if parents[0] == parents[1]:
+            raise InputError("Crowding pairs two different members.")
+        mated = state["parents"][: 2 * state["clock"][0].cursor]
+        for ordinal, parent in zip(("first", "second"), parents, strict=True):
+            if parent in mated:
+                raise InputError(f"Crowding pairs each member once a generation, and the {ordinal} parent has mated.")
+        return parents
 
     def _own_state(self) -> State:
         return {"rivals": np.zeros(2, np.int64)}

@@ -23,7 +23,7 @@ class Scale(NamedTuple):
     power: float
 
 
-@inline
+@kernel
 def scale_of(merits: Floats, operators: Operators, direction: float) -> Scale:
     """f is the value itself when maximizing with no negative value, and else the distance from the worst."""
     count, worst, best = 0, np.inf, -np.inf
@@ -72,7 +72,7 @@ def share(one: Floats, other: Floats, operators: Operators, space: Space) -> flo
     return 1.0 - (ratio if operators.sharing_power == 1.0 else float(ratio**operators.sharing_power))
 
 
-@inline
+@kernel
 def niche_count(row: Floats, rows: Floats, operators: Operators, space: Space) -> float:
     """mᵢ = Σⱼ max(0, 1 − (dᵢⱼ/σ)^α)."""
     count = 0.0

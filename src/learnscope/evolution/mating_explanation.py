@@ -33,7 +33,9 @@ def explain_mating(
         "parent_points": before.points[parents],
         "was_crossed": bool(crossing.happened),
         "cuts": (int(crossing.cut), int(crossing.second_cut)),
-        "crossed": after.crossed[: len(rows)],
+        "crossed": after.crossed[: len(rows)].clip(
+            *((objective.low, objective.high) if before.bits is None else (0, 1))
+        ),
         "draws": after.draws[: len(rows)],
         "child_genes": rows[:, :genes],
         "children": rows[:, -objective.dimensions :],

@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from learnscope.core.arrays import Floats
+from learnscope.core.arrays import Floats, Ints
 from learnscope.core.chance import below
 from learnscope.core.jit import inline
-from learnscope.evolution.colony import Operators, Space
+from learnscope.evolution.colony import DRAWN, YES, Operators, Space
 
 Mutation = Literal["flip", "uniform", "gaussian", "multiscale", "boundary", "swap"]
 FLIP, UNIFORM, GAUSSIAN, MULTISCALE, BOUNDARY, SWAP = range(6)
@@ -16,20 +16,23 @@ ONLY_REAL, ONLY_BINARY = ("uniform", "gaussian", "multiscale", "boundary"), ("fl
 
 
 @inline
-def mutate(genes: Floats, draws: Floats, operators: Operators, space: Space, rng: Generator) -> int:
-    """Each gene mutates at the rate; or, at that rate, one gene of the individual. Returns how many did."""
+def mutate(
+    genes: Floats, draws: Floats, chosen: Ints, operators: Operators, space: Space, rng: Generator
+) -> tuple[int, float]:
+    """Each gene mutates at the rate; or, at that rate, one gene of the individual. Returns how many did, and σ."""
     first, end, rate, size = 0, len(genes), operators.mutation_rate, operators.mutation_size
-    if operators.per_individual:
+    by_hand = chosen[0] != DRAWN
+    if operators.per_individual and not by_hand:
         first = below(len(genes), rng)
         end = first + 1
     if operators.mutation == MULTISCALE:  # log-uniform from 1e-6 to 0.1
         size = 0.1 * np.exp(np.log(1e-5) * rng.random())
     count = 0
     for i in range(first, end):
-        if rng.random() < rate:
+        if chosen[i] == YES if by_hand else rng.random() < rate:
             draws[i] = mutate_gene(operators.mutation, genes, i, size, space, rng)
             count += 1
-    return count
+    return count, size
 
 
 @inline

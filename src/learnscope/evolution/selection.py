@@ -14,6 +14,7 @@ from learnscope.evolution.ranking import number_rows, sort
 
 Selection = Literal["roulette", "rank", "tournament", "deterministic", "remainder", "uniform"]
 ROULETTE, RANK, TOURNAMENT, DETERMINISTIC, REMAINDER, UNIFORM, EVERYONE = range(7)  # the last is crowding's
+BALL_STEPS = 2.0**53  # a random number is a whole number of these, and so is kept exactly among the contestants
 
 
 @inline
@@ -25,12 +26,32 @@ def select(colony: Colony, operators: Operators, first: int, end: int, contestan
     if kind == UNIFORM:
         return first + below(end - first, rng)
     if kind <= RANK:
-        return first + spin(colony.wheel[first:end], rng.random())
-    if tally.pool_left == 0:
-        fill_pool(kind, colony.wheel[first:end], colony.pool[first:end], colony.fitness[len(colony.wheel) :], rng)
-        tally.pool_left = end - first
+        luck = rng.random()
+        contestants[0] = int(luck * BALL_STEPS)
+        return first + spin(colony.wheel[first:end], luck)
+    _refill(colony, kind, first, end, rng)
     tally.pool_left -= 1
     return int(first + colony.pool[first + tally.pool_left])
+
+
+@inline
+def take_from_pool(parent: int, colony: Colony, kind: int, first: int, end: int, rng: Generator) -> None:
+    """A parent that was chosen by hand uses up a place in the pool, if there is a pool and it has one left."""
+    if kind in (DETERMINISTIC, REMAINDER, EVERYONE):
+        _refill(colony, kind, first, end, rng)
+        tally, pool = colony.tally[0], colony.pool[first:]
+        for k in range(tally.pool_left):
+            if first + pool[k] == parent:
+                tally.pool_left -= 1
+                pool[k], pool[tally.pool_left] = pool[tally.pool_left], pool[k]
+                return
+
+
+@inline
+def _refill(colony: Colony, kind: int, first: int, end: int, rng: Generator) -> None:
+    if colony.tally[0].pool_left == 0:
+        fill_pool(kind, colony.wheel[first:end], colony.pool[first:end], colony.fitness[len(colony.wheel) :], rng)
+        colony.tally[0].pool_left = end - first
 
 
 @inline

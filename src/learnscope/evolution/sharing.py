@@ -41,10 +41,12 @@ def replace(scheme: Niches, world: generations.World, rng: Generator) -> None:
             k = turn + len(f) * (turn < 0)
             if not scheme.is_dropped[k] and k != best and f[k] / m[k] < least:
                 weakest, least = k, f[k] / m[k]
-        scheme.is_dropped[weakest] = True
+        scheme.is_dropped[weakest], f[weakest] = True, least
         for k in range(len(f)):
             m[k] -= share(rows[k], rows[weakest], operators, space)
     fill_gaps(colony, scheme.is_dropped, 0, size_of(colony), len(f))
+    for child in range(len(f) - size_of(colony)):  # the wheel is spent, and keeps the f/m of each who had to go
+        colony.wheel[child] = f[colony.fates[child] if colony.fates[child] >= 0 else size_of(colony) + child]
 
 
 class Sharing(SteadyState):
