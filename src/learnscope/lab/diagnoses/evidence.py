@@ -41,4 +41,4 @@ def is_stuck(moment: Moment) -> bool:
         return False
     later = errors[epochs >= epochs[-1] / 2]
     before, now = np.median(later[:5]), later[-5:].min()
-    return bool(now > 0.95 * before and now > 0.2 * guessing_error(moment.problem))
+    return bool(now > 0.95 * before and now > 0.4 * guessing_error(moment.problem))

@@ -10,7 +10,7 @@ from learnscope.data.separability import is_surely_inseparable
 from learnscope.lab.diagnoses.diagnosis import Diagnosis, percent
 from learnscope.lab.diagnoses.evidence import PATIENCE, guessing_error, history
 
-SWINGS = 16  # the points of the curve in which oscillation is looked for
+SWINGS = 32  # the points of the curve in which oscillation is looked for
 SMOOTHING = 5
 FEWEST_TEST_ROWS = 20
 
@@ -42,14 +42,15 @@ def oscillation(moment: Moment) -> Diagnosis | None:
     """The error jumps both ways, by much, and gets nowhere."""
     learner = moment.learner
     epochs, errors = history(moment, "train_error")
-    if len(errors) < PATIENCE or not isinstance(learner, HasErrorSurface) or _has_step_outputs(moment):
+    if len(errors) < 2 * PATIENCE or not isinstance(learner, HasErrorSurface) or _has_step_outputs(moment):
         return None
-    errors = errors[-SWINGS:]
+    errors, guessing = errors[-SWINGS:], guessing_error(moment.problem)
     changes = np.diff(errors)
-    large = np.abs(changes) > max(0.15 * np.median(errors), 0.05 * guessing_error(moment.problem))
+    large = np.abs(changes) > np.maximum(0.15 * np.minimum(errors[1:], errors[:-1]), 0.05 * guessing)
     rises, falls = (large & (changes > 0)).sum(), (large & (changes < 0)).sum()
     earlier, later = np.median(errors.reshape(2, -1), axis=1)
-    if min(rises, falls) < 4 or not large[-4:].any() or later < 0.8 * earlier:
+    is_learning = later < min(0.7 * earlier, guessing)
+    if min(rises, falls) < 6 or not large[-4:].any() or errors.max() < 2 * errors.min() or is_learning:
         return None
     advice = f"Lower the Learning rate to about {show(learner.current_rates(moment.state)['Learning rate'] / 10, 1)}"
     if getattr(learner, "rate_growth", 0):
@@ -108,4 +109,4 @@ def _restraint(moment: Moment) -> str:
     if isinstance(moment.learner, HasPrototypes):
         return "fewer Units or more samples"
     penalty = getattr(moment.learner, "l2", None)
-    return "more samples" if penalty is None else f"an L2 penalty of {show(max(0.001, 3 * penalty), 1)} or more samples"
+    return "more samples" if penalty is None else f"an L2 penalty of {show(max(0.003, 3 * penalty), 1)} or more samples"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import Competes, HasWeights, Predicts
+from learnscope.core.capabilities import Competes, Predicts
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show
 from learnscope.lab.diagnoses.diagnosis import Diagnosis, percent
@@ -17,10 +17,13 @@ def dead_units(moment: Moment) -> Diagnosis | None:
     """On a map they are no fault: they bridge the gaps between clusters."""
     learner, problem = moment.learner, moment.problem
     _, dead = history(moment, "dead_units")
-    if not _clusters(moment) or hasattr(learner, "radius") or len(dead) <= SETTLING or not dead[-SETTLING:].min():
+    if not _clusters(moment) or len(dead) <= SETTLING or not dead[-SETTLING:].min():
         return None
-    assert isinstance(learner, HasWeights)
-    units, sample = learner.shapes(problem)[0][0], problem.train_rows.inputs[sampled_rows(problem)]
+    assert isinstance(learner, Competes)
+    prototypes = learner.prototypes(moment.state, problem)
+    if prototypes.lattice is not None:
+        return None
+    units, sample = len(prototypes.points), problem.train_rows.inputs[sampled_rows(problem)]
     distinct = len({row.tobytes() for row in sample})
     if units - dead[-1] >= distinct and (distinct < len(sample) or len(sample) == len(problem.train)):
         return None  # every sample has a unit of its own

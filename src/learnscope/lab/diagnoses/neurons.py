@@ -35,7 +35,7 @@ def identical_neurons(moment: Moment) -> Diagnosis | None:
                 "Identical neurons",
                 f"{_share_of(most, len(own), f'hidden layer {layer}')} have the same weights, "
                 "so they get the same changes and do the work of one.",
-                f"Set Start weights to random{reach}, and start afresh.",
+                f"Set Start weights to random{reach}, and restart.",
             )
     return None
 
@@ -44,6 +44,8 @@ def dead_neurons(moment: Moment) -> Diagnosis | None:
     """A few are usual. They are a fault when the rest cannot do the task."""
     network = _examinable(moment)
     if not network or "relu" not in _activations(network) or not is_stuck(moment):
+        return None
+    if identical_neurons(moment):  # a start from zeros, which no other activation would cure
         return None
     for name, activation, outputs in _layers(network, moment):
         dead, count = int((outputs == 0).all(axis=0).sum()), outputs.shape[1]

@@ -50,6 +50,8 @@ def _best_known(objective: Objective) -> float | None:
         points = np.random.default_rng(0).uniform(objective.low, objective.high, (SAMPLE, objective.dimensions))
     values = objective.values(points)
     values = values[np.isfinite(values)]
+    if len(objective.optima):
+        values = values.round(8)  # the optima's places are given to six digits, so a 0 comes out as 1e-11
     return float(values.max() if objective.maximize else values.min()) if len(values) else None
 
 
@@ -61,10 +63,13 @@ def _is_at_optimum(moment: Moment, best: Best) -> bool:
 
 
 def _advice(moment: Moment) -> str:
-    settings = dict(moment.learner)
-    if settings["mutation"] == "gaussian":
-        mutate = f"the Mutation size to {show(max(0.2, 2 * settings['mutation_size']))} and the Mutation rate"
-    else:
-        mutate = "the Mutation rate"
-    rate = min(1.0, max(3 * settings["mutation_rate"], 0.1 if settings["genome"] == "binary" else 0.3))
-    return f"Raise {mutate} to {show(rate, 1)}, or restart with a larger Population."
+    learner = moment.learner
+    own, usual = dict(learner), dict(learner.changed(mutation_rate=None).completed(moment.problem))
+    rate = min(3 * max(own["mutation_rate"], usual["mutation_rate"]), 0.3)
+    changes = {
+        "the Mutation size to 0.2": own["mutation"] == "gaussian" and own["mutation_size"] < 0.2,
+        f"the Mutation rate to {show(rate, 1)}": own["mutation_rate"] < rate,
+    }
+    if raised := " and ".join(change for change, applies in changes.items() if applies):
+        return f"Raise {raised}, or restart with a larger Population."
+    return "Restart with a larger Population, or with a scheme that keeps niches, such as Crowding."
