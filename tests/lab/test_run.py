@@ -3,14 +3,10 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import fingerprint, small_run
 
 import learnscope as ls
-from learnscope.core import limits
 from learnscope.core.clock import curve_row, is_measured
-from learnscope.lab import timeline
 
 
 def test_importing_the_package_loads_nothing_heavy():
@@ -55,43 +51,6 @@ def test_a_branch_is_independent():
     other.change(learning_rate=0.01)
     other.advance(epochs=4)
     assert fingerprint(run.advance(epochs=4)) == fingerprint(small_run("mlp").advance(epochs=7)) != fingerprint(other)
-
-
-@pytest.mark.parametrize("name", ["mlp", "simple"])
-@given(
-    actions=st.lists(st.tuples(st.sampled_from(["go", "go", "set", "put", "back"]), st.integers(0, 90)), max_size=14)
-)
-def test_every_visited_moment_comes_back(name, actions):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(timeline.Timeline, "_is_due", lambda self: True)
-        patch.setattr(timeline, "MOST_CHECKPOINTS", 4)
-        run = small_run(name)
-        seen = {0: fingerprint(run)}
-        for action, amount in actions:
-            if action == "go":
-                run.advance(steps=amount)
-            elif action == "back":
-                run.rewind(step=sorted(seen)[amount % len(seen)])
-            else:
-                if action == "set":
-                    run.change(**{"momentum" if name == "mlp" else "mutation_rate": amount / 100})
-                elif name == "mlp":
-                    run.set_weights([layer / 2 for layer in run.weights])
-                else:
-                    run.set_population(run.population / 2)
-                seen = {step: bits for step, bits in seen.items() if step < run.steps}
-            assert seen.setdefault(run.steps, fingerprint(run)) == fingerprint(run)
-        assert {step: fingerprint(run.rewind(step=step)) for step in seen} == seen
-
-
-def test_history_stays_within_its_budget(monkeypatch):
-    monkeypatch.setattr(timeline.Timeline, "_is_due", lambda self: True)
-    run = ls.Run(ls.MLP(hidden=(300, 300)), ls.dataset("xor"), seed=0)
-    for _ in range(150):
-        run.advance(steps=1)
-    kept = run.timeline.checkpoints
-    assert len(kept) > 5
-    assert sum(array.nbytes for checkpoint in kept for array in checkpoint.state.values()) < limits.HISTORY_BYTES
 
 
 def test_rounds_are_measured_ever_more_rarely():

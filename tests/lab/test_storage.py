@@ -111,11 +111,13 @@ def test_a_link_opens_the_run_as_it_stands(name):
 
 
 def test_the_saved_moment_is_found_again_where_a_replay_would_miss_it():
-    document = archive.unpack(to_bytes(small_run("mlp").advance(epochs=3), checkpoints=False))
+    document = archive.unpack(to_bytes(small_run("mlp").advance(epochs=3), checkpoints=1))
     document["present"]["state"]["weights"] *= 1.001  # as if another machine had rounded differently
     run = from_bytes(archive.pack(document)).run
     as_saved = fingerprint(run)
-    assert fingerprint(run.rewind(epoch=1).rewind(epoch=3)) == as_saved
+    with pytest.warns(UserWarning, match="another machine"):
+        run.rewind(epoch=1)
+    assert fingerprint(run.rewind(epoch=3)) == as_saved
 
 
 def test_names_gaps_and_scaling_are_kept():
@@ -276,7 +278,7 @@ def test_saving_drops_history_to_fit(monkeypatch):
     assert 2 < len(thinned.timeline.checkpoints) < len(run.timeline.checkpoints)
     assert fingerprint(thinned.rewind(step=15)) == fingerprint(run.branch().rewind(step=15))
 
-    monkeypatch.setattr(limits, "FILE_BYTES", len(to_bytes(run, checkpoints=False)) - 1)
+    monkeypatch.setattr(limits, "FILE_BYTES", len(to_bytes(run, checkpoints=1)) - 1)
     bare = reopened(run)
     with pytest.raises(ls.InputError, match="without its history before step 80"):
         bare.rewind(step=15)

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from learnscope.app import comparing
 from learnscope.app.notes import setup_of
 from learnscope.app.player import Player, Speed
-from learnscope.app.setups import LoadedFile, Samples, Setup
+from learnscope.app.setups import Data, LoadedFile, Samples, Setup
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
@@ -24,6 +25,8 @@ from learnscope.views.pictures import window_of
 
 MOST_EARLIER = 10
 MOST_ZOOM = 1000
+TABLE_ROWS = 40
+ARRIVAL_SECONDS = 2  # that a change waits for a replay to end
 ABOUT_THE_START = ("start_weights", "weight_range", "centers", "placing_share")
 
 
@@ -47,6 +50,8 @@ class Bench:
         self.setup, self.look, self.pen = setup, Look(), Pen()
         self.player = Player(speed, on_change)
         self.earlier: deque[tuple[Setup, Run, Look]] = deque()
+        self.rival_setup: Setup | None = None
+        self._as_set_up: tuple[Any, Any] | None = None  # the run's learner and problem that the setup last agreed with
         self._compiled: set[type] = set()
         self.notice = ""  # what the last change did that the user may not expect
         self._switched: defaultdict[str, dict[str, bool]] = defaultdict(
@@ -71,19 +76,47 @@ class Bench:
         problem, has_pen = self.run.problem, self.pen.tool and self.look.unfinished is None
         return bool(has_pen) and isinstance(problem, Prepared) and can_sketch(problem.train)
 
+    @property
+    def shows_steps(self) -> bool:
+        return self.setup.by_hand or "steps" in self.look.views
+
     async def do(self, job: Callable[[], Any]) -> None:
         def noted() -> None:
             self.notice = ""
+            if self.is_open:
+                self.player.errands.work(ARRIVAL_SECONDS, only_travel=True)
+                self.player.errands.stay()
+                self.player.errands.excuse, self.player.is_scrubbed = "", False
+                self._follow_the_run()
             job()
+            self._as_set_up = self.run.learner, self.run.problem
+            comparing.share_subject(self)
             self.player.snapshot()
 
         await self.player.do(noted)
         self.player.on_change()
 
+    async def seek(self, position: float, held: bool) -> None:
+        """Unlike other jobs, this does not wait for the last one's replay."""
+        self.notice = ""
+        await self.player.do(lambda: self.player.seek(position, held))
+        self.player.on_change()
+
+    def _follow_the_run(self) -> None:
+        """Going back in time, or playing on from there, brings other settings and samples."""
+        run, (learner, problem) = self.run, self._as_set_up or (self.run.learner, self.run.problem)
+        if learner is not run.learner:
+            self.setup = self.setup.with_settings(
+                **{k: value for k, value in run.learner if value != getattr(learner, k)}
+            )
+        if problem is not run.problem and isinstance(self.setup.source, Data):
+            self.setup = replace(self.setup, source=Samples(run.problem.train, run.problem.test, self.setup.source))
+        self._as_set_up = run.learner, run.problem
+
     async def open(self) -> None:
         def job() -> None:
             if not self.is_open:
-                self._show(self.setup, self.setup.start(), self.look)
+                self.show(self.setup, self.setup.start(), self.look)
 
         await self.do(job)
 
@@ -157,7 +190,7 @@ class Bench:
                 if not self.run.is_untouched or self._would_lose_data(setup):
                     self.earlier.appendleft((self.setup, self.run, self.look))
                 self.player.pause()
-                self._show(setup, run, look)
+                self.show(setup, run, look)
 
         await self.do(job)
 
@@ -173,15 +206,18 @@ class Bench:
         look = Look(axes=self.look.axes, window=self.look.window, turn=self.look.turn) if same_plane else Look()
         if inherits and (same_plane or not (run.problem.scaled or self.run.problem.scaled)):
             look = replace(look, polygons=self.look.polygons)
-        self.take(setup, run, look, keep_present=bool(self.run.steps) or not inherits)
+        self.take(setup, run, look, keep_present=self.run.has_history or not inherits)
 
     def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True, keep_data: bool = True) -> None:
         if (keep_present and not self.run.is_untouched) or (keep_data and self._would_lose_data(setup)):
-            self.earlier.append((self.setup, self.run, self.look))
+            self.set_aside(self.setup, self.run, self.look)
+        self.show(setup, run, look)
+
+    def set_aside(self, setup: Setup, run: Run, look: Look) -> None:
+        self.earlier.append((setup, run, look))
         if len(self.earlier) > MOST_EARLIER:  # a run can be repeated, and a drawing cannot
             last_with = {_own_data(kept): k for k, (kept, _, _) in enumerate(self.earlier) if _own_data(kept)}
             del self.earlier[min(range(MOST_EARLIER), key=lambda k: k in last_with.values())]
-        self._show(setup, run, look)
 
     def _would_lose_data(self, setup: Setup) -> bool:
         return _own_data(self.setup) not in (None, _own_data(setup))
@@ -196,19 +232,23 @@ class Bench:
             changes = run.learner.changes_for(name, value)
             setup = self.setup.with_settings(**changes)
             if run.is_untouched or run.learner.fixed_differences(run.learner.changed(**changes).completed(run.problem)):
-                start = run.restarted()
-                given = isinstance(run.learner, HasWeights) and not start.is_untouched and name not in ABOUT_THE_START
                 plain = replace(self.setup, passing={}).with_settings(**changes)
-                self.begin(setup, start.weights if given else None, plain)
+                self.begin(setup, None if name in ABOUT_THE_START else self.given_weights(), plain)
             else:
                 self.player.change(**changes)
                 self.setup = setup
 
         await self.do(job)
 
+    def given_weights(self) -> Any:
+        """The start weights, if they were typed, built or handed on."""
+        start = self.run.restarted()
+        return start.weights if isinstance(start.learner, HasWeights) and not start.is_untouched else None
+
     async def see(self, **changes: Any) -> None:
         def job() -> None:
             self.look = replace(self.look, **changes)
+            self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1
 
         await self.player.do(job)
         self.player.on_change()
@@ -231,14 +271,22 @@ class Bench:
         await self.see(views=self._views())
 
     def _views(self) -> frozenset[str]:
-        switched = self._switched[self.setup.model]
-        self.player.hurries = switched.get("off", False)
-        return frozenset(name for name in first_views(self.moment) | switched.keys() if switched.get(name, True))
+        self.player.hurries = self._switched[self.setup.model].get("off", False)
+        return self.views_of(self.moment)
 
-    def _show(self, setup: Setup, run: Run, look: Look) -> None:
-        if type(run.learner) not in self._compiled:  # now, so that play answers at once
+    def views_of(self, moment: Moment) -> frozenset[str]:
+        switched = self._switched[moment.learner.name]
+        return frozenset(name for name in first_views(moment) | switched.keys() if switched.get(name, True))
+
+    def compile(self, run: Run) -> None:
+        """Now, so that play answers at once."""
+        if type(run.learner) not in self._compiled:
             run.branch().advance(steps=1)
             self._compiled.add(type(run.learner))
+
+    def show(self, setup: Setup, run: Run, look: Look) -> None:
+        self.compile(run)
         self.player.load(run)
-        self.setup = setup
+        self.setup, self._as_set_up = setup, (run.learner, run.problem)
         self.look = replace(look, views=self._views())
+        self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1

@@ -40,7 +40,7 @@ def reshape(bench: Bench, how: str, layer: int, unit: int) -> None:
     settings, weights = run.learner.reshaped(run.moment().state, how, layer, unit, np.random.default_rng())
     setup = bench.setup.with_settings(**settings)
     look = replace(bench.look, selected=None, polygons=(), hidden_layer=-1)
-    bench.take(setup, setup.start(weights), look, keep_present=bool(run.steps) or how == "remove layer")
+    bench.take(setup, setup.start(weights), look, keep_present=run.has_history or how == "remove layer")
 
 
 def continue_as_lvq(bench: Bench) -> None:
@@ -92,7 +92,7 @@ def _build(bench: Bench, polygons: tuple[Polygon, ...]) -> None:
     learner, weights = network_over(run.learner, regions, holes)
     setup = replace(bench.setup, passing={name: getattr(learner, name) for name in SHAPING})
     look = replace(bench.look, polygons=polygons, unfinished=None, selected=None, hidden_layer=-1)
-    bench.take(setup, setup.start(weights), look, keep_present=bool(run.steps) or not bench.look.polygons)
+    bench.take(setup, setup.start(weights), look, keep_present=run.has_history or not bench.look.polygons)
 
 
 def turn(bench: Bench, *angles: float) -> None:
@@ -109,5 +109,8 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "place": lambda bench, point: bench.run.place(point),
     "draw": lambda bench, stroke, place: stroke.reach(bench, place),
     "turn": turn,
+    "seek": lambda bench, position, held: bench.player.seek(position, held),
+    "go to": lambda bench, step: bench.player.go_to(step),
+    "ghost": lambda bench, number: bench.player.return_to(number),
     "close": close_polygon,
 }

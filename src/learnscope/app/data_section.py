@@ -77,7 +77,8 @@ class DataSection:
         return isinstance(self._source, Generated) and name in SOURCES[self._source.name].takes
 
     def _preparation_has(self, name: str) -> bool:
-        return name not in ("test_share", "split_seed") or self.bench.setup.own_test is None
+        setup = self.bench.setup
+        return not setup.by_hand and (name not in ("test_share", "split_seed") or setup.own_test is None)
 
     def _read_recipe(self) -> Recipe:
         return self._source.recipe if isinstance(self._source, Generated) else Recipe()

@@ -9,8 +9,6 @@ from learnscope.app.setups import Data, Samples
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError
 from learnscope.data.sketch import Sketch, can_sketch
-from learnscope.lab.run import Run
-from learnscope.lab.timeline import Timeline
 from learnscope.views.look import Look
 from learnscope.views.pictures import window_of
 
@@ -21,7 +19,8 @@ TOOLS = {
     "relabel": "Brush over points to give them the chosen class, as training or test points.",
     "erase": "Brush over points to erase them. Every class keeps one.",
 }
-MOST_JOURNALED_ROWS = 30_000  # each touch of the pen puts all the rows in the journal; past this, it is forgotten
+# Each touch of the pen while the run plays puts all the rows in the journal.
+MOST_JOURNALED, MOST_JOURNALED_ROWS = 600, 500_000
 REACH = 14  # pixels
 BLANK_WINDOW = (-3.0, -3.0, 3.0, 3.0)
 
@@ -119,6 +118,7 @@ def _adopt(bench: Bench, data: Data) -> None:
             split = setup.start().problem
             run.set_data(split.train, split.test)
         bench.setup = setup
-        if run.steps and len(run.timeline.edits) * len(data.subject) > MOST_JOURNALED_ROWS:
-            present = run.checkpoint()._replace(edits_done=0)
-            bench.player.run = Run.resumed(run.seed, present, Timeline(present, run.timeline.curve), run.divergence)
+        drawn = [number for number, edit in enumerate(run.timeline.edits) if edit.kind == "data"]
+        if len(drawn) > min(MOST_JOURNALED, MOST_JOURNALED_ROWS // len(data.subject)):
+            run.forget_before(drawn[len(drawn) // 2])
+            bench.notice = "After so much drawing, the run keeps only the later part of its history."

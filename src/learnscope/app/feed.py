@@ -93,21 +93,18 @@ class Feed:
         seen = await bench.player.do(lambda: (bench.player.snapshot(), bench.look)) if changed else None
 
         def write() -> bytes:
-            panels = self._panels(*seen) if seen else {}
+            panels = self._panels(bench, *seen) if seen else {}
             return self._writer.frame(panels | {"tip": self._pointer.tip(bench)})
 
         return await asyncio.to_thread(write)
 
-    def _panels(self, snapshot: Snapshot, look: Look) -> dict[str, Panel]:
+    def _panels(self, bench: Bench, snapshot: Snapshot, look: Look) -> dict[str, Panel]:
         moment, now = snapshot.moment, monotonic()
-        still = not snapshot.playing and not self._pointer.is_dragging
-        look = replace(
-            look,
-            still=still,
-            steps=(snapshot.last_step,) if snapshot.last_step else (),
-            speed=snapshot.steps_per_second,
-            past=snapshot.past,
-        )
+        still = not (snapshot.playing or self._pointer.is_dragging or bench.player.errands.goal is not None)
+        look = replace(look, still=still, steps=snapshot.steps, speed=snapshot.steps_per_second, past=snapshot.past)
+        look = replace(look, chronicle=snapshot.chronicle, ghosts=snapshot.ghosts, rival=snapshot.rival)
+        if snapshot.rival:
+            look = replace(look, rival_views=bench.views_of(snapshot.rival))
         panels: dict[str, Panel] = {}
         for name, (width, height) in self._sizes.items():
             kind, age = PANELS.get(name), now - self._sent_at.get(name, 0)
@@ -117,7 +114,7 @@ class Feed:
                 elif name not in self._awaited:
                     self._awaited.add(name)
                     thumbnail.add_done_callback(lambda _: self._workspace.note_change())
-            elif kind and kind.applies(moment) and (look.still or look.steps or age >= kind.interval):
+            elif kind and kind.applies(moment) and (not snapshot.playing or look.steps or age >= kind.interval):
                 panels[name] = kind.show(moment, replace(look, width=width, height=height))
         self._sent_at |= dict.fromkeys(panels, now)
         self._pointer.show({name: panel for name, panel in panels.items() if isinstance(panel, Scene)})

@@ -17,9 +17,12 @@ from learnscope.core.errors import InputError
 from learnscope.data.reading import read_bytes
 from learnscope.lab import archive, storage
 from learnscope.lab.run import Run
+from learnscope.lab.timeline import Timeline
 from learnscope.views.look import Look
 
 KEPT_SECONDS = 30 * 24 * 3600
+KEPT_CHECKPOINTS = 12
+MOST_FILES = MOST_EARLIER + 2
 REST_PER_WORK = 20  # a large run is written seldom
 
 
@@ -41,6 +44,7 @@ class Mark(NamedTuple):
     run: Run
     steps: int
     edits: int
+    timeline: Timeline
 
 
 class Keeper:
@@ -65,7 +69,7 @@ class Keeper:
         bench, trouble = self._bench, ""
         if bench.is_open:
             return
-        for file in filter(Path.exists, map(self._file, range(MOST_EARLIER + 1))):
+        for file in filter(Path.exists, map(self._file, range(MOST_FILES))):
             try:
                 opened = await asyncio.to_thread(storage.from_bytes, await asyncio.to_thread(read_bytes, file))
             except InputError as error:
@@ -96,16 +100,18 @@ class Keeper:
     def _marks(self) -> list[Mark]:
         bench = self._bench
         every = [(bench.setup, bench.run), *((setup, run) for setup, run, _ in bench.earlier)]
-        return [Mark(setup, run, run.steps, len(run.timeline.edits)) for setup, run in every]
+        if bench.rival_setup and bench.player.errands.rival:  # it comes back as an earlier run
+            every.append((bench.rival_setup, bench.player.errands.rival))
+        return [Mark(setup, run, run.steps, len(run.timeline.edits), run.timeline) for setup, run in every]
 
     def _write(self, runs: list[tuple[Mark, Run]], kept: list[Mark]) -> None:
         tabs_folder().mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
         for number, (mark, run) in reversed(list(enumerate(runs))):  # a replaced run is safe before it is overwritten
             if [mark] != kept[number : number + 1] or not self._file(number).exists():
                 archive.write_atomically(
-                    self._file(number), storage.to_bytes(run, notes_on(mark.setup), checkpoints=False)
+                    self._file(number), storage.to_bytes(run, notes_on(mark.setup), KEPT_CHECKPOINTS)
                 )
-        for number in range(len(runs), MOST_EARLIER + 1):
+        for number in range(len(runs), MOST_FILES):
             self._file(number).unlink(missing_ok=True)
 
     def _file(self, number: int) -> Path:

@@ -17,7 +17,7 @@ from learnscope.lab.run import Run
 def notes_on(setup: Setup) -> dict[str, Any]:
     data = setup.source.data if isinstance(setup.source, NetworkWeights) else setup.source
     origin = {"generated": data.name, "recipe": dict(data.recipe)} if isinstance(data, Generated) else {}
-    choices = {"options": setup.options, "chosen": setup.chosen, "passing": setup.passing}
+    choices = {"options": setup.options, "chosen": setup.chosen, "passing": setup.passing, "by_hand": setup.by_hand}
     return {"generated": None, "recipe": {}} | origin | choices
 
 
@@ -43,7 +43,7 @@ def _source_of(problem: Prepared | Objective) -> Samples | Posed | NetworkWeight
 def _with_notes(plain: Setup, notes: dict[str, Any]) -> Setup:
     for model, settings in notes["chosen"].items():
         LEARNERS[model](**settings)
-    setup = replace(plain, chosen=notes["chosen"], passing=notes["passing"])
+    setup = replace(plain, chosen=notes["chosen"], passing=notes["passing"], by_hand=bool(notes.get("by_hand")))
     setup.learner()
     if isinstance(plain.source, Samples):
         Preparation(**notes["options"])

@@ -10,12 +10,14 @@ from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
 from learnscope.app.editor import Editor
 from learnscope.app.files import file_tools
+from learnscope.app.hand_sheet import hand_switch
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.settings_column import settings_column
 from learnscope.app.stage_column import stage_column
 from learnscope.app.step_section import step_section
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.app.workspace import Workspace, Workspaces
+from learnscope.core.capabilities import HasLayers
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.lab.learners import NETWORKS, SCHEMES
@@ -42,7 +44,7 @@ LAYOUTS = {
         ("Network", "Learning"),
         "New weights",
         {
-            "Inside": ("line", "labels", "diagram", "step", "editor"),
+            "Inside": ("diagnoses", "diagram", "step", "editor", "line", "labels"),
             "Weights": ("editor", "weights"),
             "Statistics": ("statistics",),
         },
@@ -53,14 +55,14 @@ LAYOUTS = {
         SCHEMES,
         ("Algorithm", "Operators"),
         "New start",
-        {"Inside": ("step", "held"), "Population": ("population",), "Statistics": ("statistics",)},
+        {"Inside": ("diagnoses", "step", "held"), "Population": ("population",), "Statistics": ("statistics",)},
     ),
 }
 
 
 def add_pages(workspaces: Workspaces) -> None:
     async def page() -> None:
-        for sheet in ("lab", "controls", "panels", "steps"):
+        for sheet in ("lab", "controls", "panels", "steps", "hand"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
         dark = ui.dark_mode(None)
         links, tools = _header(dark)
@@ -128,7 +130,7 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], too
         workspace.trouble = ""
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)
-        stage_column(desk, layout.reroll)
+        stage_column(desk, layout.reroll, layout.models)
         _inside_column(desk, layout.tabs)
     workspace.on_frame = lambda: None if whole.is_deleted else desk.keep_up()
 
@@ -154,10 +156,27 @@ def _inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
         for name in shown_panels():
             if name == "step":
                 step_section(desk)
+            elif name == "diagram":
+                _diagram(desk)
             else:
                 Editor(desk, offers_tables=chosen == "Weights") if name == "editor" else panel(name)
 
     with box("side", "aside").props('aria-label="Inside" tabindex=0'):
         with box("tabs"):
             buttons = {title: button(title, partial(choose, title), classes="") for title in tabs}
+            hand_switch(desk)
         desk.rebuild(shown_panels, build)
+
+
+def _diagram(desk: Desk) -> None:
+    """A small network leaves more room for its formulas."""
+    place = panel("diagram")
+
+    def update() -> None:
+        moment = desk.bench.moment
+        if isinstance(moment.learner, HasLayers):
+            rows = str(max(max(links.shape) for links in moment.learner.links(moment.state)))
+            if place.style.get("--rows") != rows:
+                place.style["--rows"] = rows
+
+    desk.follow(place, update)

@@ -8,6 +8,7 @@ from nicegui import ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import control
+from learnscope.app.hand_sheet import hand_sheet, step_table
 from learnscope.app.pen_bar import pen_bar
 from learnscope.app.widgets import box, button, choice, panel, set_attribute, set_class
 from learnscope.core.numbers import typeset
@@ -35,7 +36,9 @@ def picture_card(desk: Desk) -> None:
         companions = [
             name for name, kind in COMPANIONS.items() if name in bench.look.views and kind.applies(bench.moment)
         ]
-        return [] if "off" in bench.look.views else ["picture", *companions]
+        return (
+            [] if "off" in bench.look.views else ["picture", "rival"] if bench.rival_setup else ["picture", *companions]
+        )
 
     def pictures() -> None:
         for name in shown():
@@ -47,8 +50,11 @@ def picture_card(desk: Desk) -> None:
     with box("card picture"):
         pen_bar(desk)
         desk.rebuild(lambda: (bench.moment.problem, shown()), lambda: _choices(desk, shown()), "chips choices")
-        desk.rebuild(shown, pictures, "pictures")
+        with box("worktop"):
+            desk.rebuild(shown, pictures, "pictures")
+            hand_sheet(desk)
         _zoom_buttons(desk)
+        step_table(desk)
         _banner(desk)
 
 
@@ -123,6 +129,14 @@ def _banner(desk: Desk) -> None:
             return bench.notice or "Click the corners in the picture, then the first one again."
         if bench.player.playing or bench.notice:
             return bench.notice
+        if bench.player.errands.goal is not None:
+            return (
+                ""
+                if bench.player.is_scrubbed
+                else f"Replaying to {run.learner.step_name} {bench.player.errands.goal:,}…"
+            )
+        if bench.player.errands.excuse:
+            return bench.player.errands.excuse
         if run.status == "converged":
             return f"Converged: {run.learner.stop_rule()}."
         if run.has_stalled:

@@ -10,15 +10,17 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
+from learnscope.app.errands import SLICE_SECONDS, Errands
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Moment
+from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.run import Run
 
-SLICE_SECONDS = 0.004  # the longest that a request waits for its turn
 SHORTEST_REST = 0.008
 PHASE_PAUSE = 1.2  # seconds to look at a phase that takes no step
 MOST_PAST, PAST_BYTES, PAST_SPACING = 200, 10_000_000, 1.02  # the earlier moments that trails are drawn from
 EXPLAINED_RATE = 3  # up to so many steps a second, each is explained
+FRAME_PATIENCE = 0.025  # seconds that a picture waits for errands
 
 Result = TypeVar("Result")
 
@@ -36,21 +38,26 @@ SPEEDS = (
 
 class Snapshot(NamedTuple):
     moment: Moment
-    last_step: Explanation | None
+    steps: tuple[Explanation, ...]
     playing: bool
     steps_per_second: float
     past: tuple[Moment, ...]
+    chronicle: Chronicle
+    ghosts: tuple[Chronicle, ...]
+    rival: Moment | None
 
 
 class Player:
     """Its methods, and anything else that changes the run, are to be called through `do`."""
 
     run: Run
+    errands: Errands
     latest: Moment
 
     def __init__(self, speed: Speed, on_change: Callable[[], None]):
         self.speed, self.playing, self.on_change = speed, False, on_change
-        self.last_step: Explanation | None = None
+        self.shown_steps = 1  # how many of the last are explained
+        self.is_scrubbed = False
         self.hurries = False  # goes flat out whatever the speed
         self._past: tuple[Moment, ...] = ()
         self._heed_stop = True
@@ -71,12 +78,15 @@ class Player:
 
     def load(self, run: Run) -> None:
         """If the last run was playing, so does this one."""
-        self.run, self.last_step, self._past = run, None, ()
+        rival = self.errands.rival if hasattr(self, "errands") else None
+        self.run, self.errands, self._past = run, Errands(run), ()
+        self.errands.rival = rival
         self.snapshot()
         if self.playing:
             self.play()
 
     def play(self) -> None:
+        self.errands.stay()
         self.playing = self.run.divergence is None and not self._plan_is_done()
         self._heed_stop = not self._rule_is_met()  # whoever plays a run that is done wants more
         self._paid_until = perf_counter() - 1 / self._rate()
@@ -92,21 +102,57 @@ class Player:
 
     def step(self) -> None:
         self.playing = False
-        self._explained_step()
+        self.errands.step()
+
+    def go_to(self, step: int, held: bool = False) -> None:
+        """Set out for a step of the history. While the timeline is `held`, no time goes into explaining."""
+        timeline = self.run.timeline
+        self.playing, self.is_scrubbed = False, held
+        self.errands.go_to(min(max(step, timeline.checkpoints[0].step), timeline.last_step))
+
+    def seek(self, position: float, held: bool = False) -> None:
+        self.go_to(Chronicle.of(self.run.timeline).step_at(int(position), position % 1), held)
+
+    def go_to_best(self) -> None:
+        self.seek(self.run.best_epoch or 0)
+
+    def back(self) -> None:
+        self.go_to(self.run.steps - 1)
+
+    def back_a_round(self) -> None:
+        self.seek(max(0, math.ceil(self.run.position) - 1))
+
+    def return_to(self, ghost: int) -> None:
+        self.run.swap_with_ghost(ghost)
+        self._past = ()
+        self.go_to(self.run.timeline.last_step)
 
     def finish_round(self, count: int = 1) -> None:
-        self.playing, self.last_step = False, None
+        self.playing = False
         self.run.advance(
             steps=self.run.steps_left_in_round + (count - 1) * self.run.learner.round_length(self.run.problem)
         )
 
     def snapshot(self) -> Snapshot:
+        errands = self.errands
+        if self._has_errands() and not self.playing:
+            errands.work(FRAME_PATIENCE)
         self.latest = moment = self.run.moment()
         earlier = tuple(past for past in self._past if past.clock.step < moment.clock.step)
         if len(earlier) < len(self._past) or not earlier or moment.clock.step >= PAST_SPACING * earlier[-1].clock.step:
             room = min(MOST_PAST, PAST_BYTES // sum(array.nbytes for array in moment.state.values()))
             self._past = (*(earlier if len(earlier) < room else earlier[::2][:room]), moment)
-        return Snapshot(moment, self.last_step, self.playing, self._true_speed * self.playing, earlier)
+        errands.review()
+        chronicle, *ghosts = map(Chronicle.of, (self.run.timeline, *self.run.ghost_timelines))
+        rival, speed = errands.rival.moment() if errands.rival else None, self._true_speed * self.playing
+        return Snapshot(moment, errands.steps, self.playing, speed, earlier, chronicle, tuple(ghosts), rival)
+
+    def _has_errands(self) -> bool:
+        if not hasattr(self, "errands"):
+            return False
+        is_hurried = self.is_scrubbed or (self.playing and self._rate() > EXPLAINED_RATE)
+        self.errands.wanted_steps = 0 if is_hurried else self.shown_steps
+        return self.errands.review()
 
     def _rule_is_met(self) -> bool:
         return self.run.status == "converged" or self.run.has_stalled
@@ -138,6 +184,8 @@ class Player:
         return self.speed.per_second * (self.run.learner.round_length(self.run.problem) if self.speed.of_rounds else 1)
 
     def _rest(self) -> float | None:
+        if self._has_errands():
+            return 0.0
         if not self.playing:
             return None
         if self._rate() == math.inf:
@@ -146,7 +194,10 @@ class Player:
 
     def _play_safely(self) -> None:
         try:
-            self._play_slice()
+            if self.playing and not self._has_errands():
+                self._play_slice()
+            if self._has_errands():  # at once, so that a rival is seen level
+                self.errands.work(2 * SLICE_SECONDS)
         except Exception:
             logging.getLogger(__name__).exception("The run stopped on an internal error.")
             self.playing = False
@@ -156,11 +207,12 @@ class Player:
         run, rate, now, before = self.run, self._rate(), perf_counter(), self.run.steps
         self._paid_until = max(self._paid_until, now - max(0.1, 1.5 / rate))  # old debts are forgiven
         if rate <= EXPLAINED_RATE:
-            self._explained_step()
+            self.errands.step()
         else:
-            self.last_step = None
             owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
             owed = min(owed, run.steps_left) if run.learner.follows_plan else owed
+            if rival := self.errands.rival:  # no more than the slower of the two can do in a slice
+                owed = min(owed, SLICE_SECONDS * rival.pace) if not rival.divergence else owed
             run.play(SLICE_SECONDS, max(1, int(owed)), self._heed_stop)
         self._paid_until += (run.steps - before) / rate
         if rate < math.inf and run.is_between_phases:
@@ -170,7 +222,3 @@ class Player:
         if now - self._lap[0] >= 1:
             self._true_speed = (before - self._lap[1]) / (now - self._lap[0])
             self._lap = (now, before)
-
-    def _explained_step(self) -> None:
-        explanation = self.run.step()
-        self.last_step = None if self.run.divergence else explanation

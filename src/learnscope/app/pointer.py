@@ -15,6 +15,7 @@ from learnscope.core.scene import Action, Scene, Spots, Tip
 
 DOUBLE_CLICK_SECONDS = 0.4
 CLICK_PIXELS = 4  # a press that moves less is a click
+RIM_PIXELS = 7  # marks on the plot's edge reach so far beyond it
 
 
 @dataclass(frozen=True)
@@ -27,24 +28,29 @@ class Touch:
 
     @property
     def low(self) -> Floats:
-        return np.array([self.scene.x.low, self.scene.y.low])
+        return self._even(np.array([self.scene.x.low, self.scene.y.low]))
 
     @property
     def span(self) -> Floats:
-        return np.array([axis.high - axis.low for axis in (self.scene.x, self.scene.y)])
+        return self._even(np.array([self.scene.x.high, self.scene.y.high])) - self.low
 
     @property
     def place(self) -> Floats:
         return self.low + self.shares * self.span
 
+    def _even(self, points: Floats) -> Floats:
+        """Up a logarithmic axis, places are exponents."""
+        return np.stack([points[..., 0], np.log10(points[..., 1])], axis=-1) if self.scene.y.log else points
+
     @property
     def is_inside(self) -> bool:
-        return bool(((self.shares >= -0.02) & (self.shares <= 1.02)).all())
+        rim = np.maximum(0.02, RIM_PIXELS / self.pixels)
+        return bool(((self.shares >= -rim) & (self.shares <= 1 + rim)).all())
 
     def spot(self) -> tuple[Spots, int] | None:
         for spots in reversed(self.scene.spots if self.is_inside else ()):
             with np.errstate(over="ignore"):
-                distances = np.hypot(*((spots.points - self.place) / self.span * self.pixels).T)
+                distances = np.hypot(*((self._even(spots.points) - self.place) / self.span * self.pixels).T)
             if (distances <= spots.reach).any():
                 return spots, int(np.nanargmin(distances))
         return None
@@ -75,6 +81,8 @@ class Pointer:
             spots, index = found
             return Tip(tuple(spots.tell(index)), "grab" if spots.drag else "pointer" if spots.click else "")
         lines = touch.scene.tell(touch.place) if touch.scene.tell else ()
+        if touch.scene.scrub:
+            return Tip(tuple(lines), "ew-resize" if lines else "")
         return Tip(
             tuple(lines),
             "crosshair" if bench.look.unfinished and touch.scene.zooms else "grab" if touch.scene.swipe else "",
@@ -94,7 +102,9 @@ class Pointer:
         elif kind in ("up", "cancel"):
             press, dragged = self._press, self.is_dragging
             self._press, self.is_dragging = None, False
-            if press and not dragged and kind == "up":
+            if press and press[0].scene.scrub and (dragged or not press[1]):
+                await _scrub(press[0], touch, bench, held=False)
+            elif press and not dragged and kind == "up":
                 await self._click(touch, press[1], bench)
             bench.player.on_change()
         elif kind == "wheel" and touch.scene.zooms:
@@ -126,6 +136,8 @@ class Pointer:
         self.is_dragging |= bool(np.hypot(*((touch.shares - start.shares) * touch.pixels)) > CLICK_PIXELS)
         if self.is_dragging and found and found[0].drag:
             await _perform(found[0].drag(found[1], start.low + touch.shares * start.span), bench)
+        elif self.is_dragging and start.scene.scrub:
+            await _scrub(start, touch, bench, held=True)
         elif self.is_dragging and start.scene.swipe:
             await _perform(start.scene.swipe(touch.shares - start.shares), bench)
         elif self.is_dragging and start.scene.zooms:
@@ -142,6 +154,12 @@ class Pointer:
             self._waiting_clicks = [*(c for c in self._waiting_clicks if not c.done()), asyncio.create_task(later)]
         elif touch.scene.click:
             await _perform(touch.scene.click(touch.place), bench)
+
+
+async def _scrub(start: Touch, touch: Touch, bench: Bench, held: bool) -> None:
+    """The axis is the one that was pressed on, and the history the present one, which may have grown since."""
+    if touch.scene.scrub:
+        await bench.seek(*touch.scene.scrub(start.low + touch.shares * start.span, held).values)
 
 
 async def _perform(action: Action, bench: Bench, delay: float = 0) -> None:

@@ -18,6 +18,8 @@ from learnscope.networks.supervised import Answering
 
 FIRST_TEST_SHARE = 0.2
 FEW_ROWS = 20
+AS_ON_PAPER = {"test_share": 0.0, "scaling": "none", "scaling_range": (0.0, 1.0), "shuffle": False}
+PLAIN_SETTINGS = {"momentum": 0.0, "elitism": 0}  # by hand, unless the user sets them again
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,12 @@ class Setup:
     chosen: dict[str, dict[str, Any]] = field(default_factory=dict)  # each model's settings, where the user set them
 
     passing: dict[str, Any] = field(default_factory=dict)  # those that came with given weights, and go with them
+    by_hand: bool = False
+
+    def with_hand(self, by_hand: bool) -> Self:
+        dropped = PLAIN_SETTINGS if by_hand else {}
+        chosen = {model: {k: own[k] for k in own if k not in dropped} for model, own in self.chosen.items()}
+        return replace(self, by_hand=by_hand, chosen=chosen)
 
     def with_settings(self, **settings: Any) -> Self:
         passing = {name: settings.pop(name, value) for name, value in self.passing.items()}
@@ -123,10 +131,12 @@ class Setup:
         return setup.with_model("rbf") if source.subject.task == "regression" and self.model == "lvq" else setup
 
     def learner(self) -> Learner:
-        return LEARNERS[self.model](**self.chosen.get(self.model, {}) | self.passing)
+        kind = LEARNERS[self.model]
+        plain = {name: value for name, value in PLAIN_SETTINGS.items() if self.by_hand and name in kind.model_fields}
+        return kind(**plain | self.chosen.get(self.model, {}) | self.passing)
 
     def start(self, weights: Any = None) -> Run:
-        options = self.options
+        options = self.options | (AS_ON_PAPER if self.by_hand and isinstance(self.source, Data) else {})
         if (test := self.own_test) is not None:
             options = options | {"test_share": 0.0, "test": test if len(test) else None}
         return Run(self.learner(), self.source.subject, seed=self.seed, weights=weights, **options)

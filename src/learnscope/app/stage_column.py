@@ -7,15 +7,17 @@ from nicegui import ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import stop_slider
+from learnscope.app.history_bar import history_bar
 from learnscope.app.picture_card import picture_card
 from learnscope.app.player import SPEEDS
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.core.capabilities import HasPopulation
+from learnscope.core.learner import Learner
 from learnscope.core.numbers import counted
 from learnscope.views.curves import EVOLUTION_CURVES
 
 
-def stage_column(desk: Desk, reroll: str) -> None:
+def stage_column(desk: Desk, reroll: str, models: dict[str, type[Learner]]) -> None:
     with box("middle", "section").props('aria-label="Stage"'):
         picture_card(desk)
         with box("card timeline"):
@@ -28,6 +30,7 @@ def stage_column(desk: Desk, reroll: str) -> None:
                 panel("curve")
                 if isinstance(desk.bench.run.learner, HasPopulation):
                     _graph_buttons(desk)
+            history_bar(desk, models)
 
 
 def _graph_buttons(desk: Desk) -> None:
@@ -66,6 +69,14 @@ def _step_buttons(desk: Desk, reroll: str) -> None:
     bench, learner = desk.bench, desk.bench.run.learner
     button("Restart", lambda: desk.attempt(bench.restart()), help="Go back to the same start")
     button(reroll, lambda: desk.attempt(bench.reroll()), help="Begin from another random start")
+    back = button(
+        "Back",
+        partial(bench.do, bench.player.back),
+        help=f"One {learner.step_name} back (←; Shift ← for a whole {learner.round_name})",
+    )
+    set_attribute(back, "aria-keyshortcuts", "ArrowLeft")
+    desk.follow(back, lambda: set_attribute(back, "aria-disabled", not bench.run.steps))
+    button("", partial(bench.do, bench.player.back_a_round), "offstage").props("aria-keyshortcuts=Shift+ArrowLeft")
     for name, job, keys, hint in (
         (learner.step_name, bench.player.step, "ArrowRight", "→"),
         (learner.round_name, bench.player.finish_round, "Shift+ArrowRight", "Shift →"),

@@ -15,7 +15,7 @@ def step_section(desk: Desk) -> None:
     bench = desk.bench
 
     def step() -> Explanation | None:
-        return bench.player.last_step
+        return next(reversed(bench.player.errands.steps), None)
 
     def phases() -> list[str]:
         return [phase.name for phase in told.phases] if (told := step()) else []
@@ -30,7 +30,7 @@ def step_section(desk: Desk) -> None:
         return bench.look.phase % count == number
 
     def update() -> None:
-        told = step()
+        told, table.visible = step(), not bench.setup.by_hand
         heading.text, code.visible = told.title if told else f"This {bench.run.learner.step_name}", told is not None
 
     with html.h2():
@@ -41,7 +41,13 @@ def step_section(desk: Desk) -> None:
         wheel, lambda: wheel.set_visibility(has_wheel(replace(bench.look, steps=(told,) if (told := step()) else ())))
     )
     panel("step")
-    code = button("Show the code", partial(_show_code, desk), "plain link", "The source that computed these numbers")
+    with box("links"):
+        code = button(
+            "Show the code", partial(_show_code, desk), "plain link", "The source that computed these numbers"
+        )
+        table = choice(
+            desk, "Table of steps", lambda: bench.shows_steps, partial(bench.toggle, "steps"), classes="plain link"
+        )
     desk.follow(code, update)
 
 

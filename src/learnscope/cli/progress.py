@@ -39,6 +39,7 @@ def conclude(
 def _report(run: Run, as_json: bool, weights: bool) -> None:
     moment = run.moment()
     note([*linearity_notes(moment), *run.learner.remarks(moment.state, run.problem), *filter(None, [run.divergence])])
+    note(map(str, run.diagnoses))
     print_result(
         _result(run) | ({"weights": [part.tolist() for part in run.weights]} if weights else {}),
         as_json,

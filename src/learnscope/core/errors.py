@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -22,3 +23,15 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     else:
         hint = f"choose from {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
     return InputError(f"There is no {kind} {quoted(name)}; {hint}")
+
+
+def checked_index(name: str, value: object, count: int) -> int:
+    if (index := checked_count(name, value)) >= count:
+        raise InputError(f"{name} must be below {count:,}, not {index:,}.")
+    return index
+
+
+def checked_count(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise InputError(f"{name} must be a whole number, at least 0, not {quoted(value)}.")
+    return int(value)

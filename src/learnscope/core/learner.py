@@ -135,6 +135,11 @@ class Moment:
     def clock(self) -> Record:
         return self.state["clock"][0]
 
+    @property
+    def position(self) -> float:
+        """Its rounds, with the share of the one that is under way."""
+        return float(self.clock.rounds + self.clock.cursor / self.learner.round_length(self.problem))
+
     @cached_property
     def metrics(self) -> dict[str, float]:
         return metrics_of(self.learner, self.state, self.problem)

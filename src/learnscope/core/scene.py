@@ -148,6 +148,7 @@ class Scene:
     tell: Callable[[Floats], Sequence[str]] | None = None  # of any other point
     click: Callable[[Floats], Action] | None = None
     swipe: Callable[[Floats], Action] | None = None  # given the drag so far, in shares of the plot
+    scrub: Callable[[Floats, bool], Action] | None = None  # given where the pointer is, and whether it is still down
 
 
 @dataclass(frozen=True)

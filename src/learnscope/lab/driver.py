@@ -1,6 +1,8 @@
 """What keeps a run a pure function: learning in slices, the journal of edits, and replay from checkpoints."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any, Self, TypeVar
 
@@ -8,9 +10,10 @@ import numpy as np
 
 from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, TakesChoices, TakesSamples
 from learnscope.core.clock import DIVERGED, GOING, new_curve
-from learnscope.core.errors import InputError
-from learnscope.core.learner import Learner, copy_state
-from learnscope.lab.timeline import Checkpoint, Edit, Timeline
+from learnscope.core.errors import InputError, checked_index
+from learnscope.core.explanation import Explanation, Focus
+from learnscope.core.learner import Learner, State, copy_state
+from learnscope.lab.timeline import MOST_GHOSTS, Checkpoint, Edit, Timeline
 
 SLICE_SECONDS = 0.02  # kernels do not notice Ctrl-C, so they return this often
 
@@ -18,13 +21,20 @@ Capability = TypeVar("Capability")
 
 
 class Driver:
-    """The half of `Run` that owns the state and moves it through time. It trusts its arguments."""
+    """The part of `Run` that owns the state and moves it forwards. It trusts its arguments."""
 
     @classmethod
-    def resumed(cls, seed: int, present: Checkpoint, timeline: Timeline, divergence: str | None) -> Self:
+    def resumed(
+        cls,
+        seed: int,
+        present: Checkpoint,
+        timeline: Timeline,
+        divergence: str | None = None,
+        ghosts: tuple[Timeline, ...] = (),
+    ) -> Self:
         run = cls.__new__(cls)
         run._take_up(seed, present, timeline)
-        run.divergence = divergence
+        run.divergence, run._ghosts = divergence, ghosts
         return run
 
     def _begin(self, seed: int, learner: Learner, problem: Any) -> None:
@@ -35,14 +45,20 @@ class Driver:
 
     def _take_up(self, seed: int, present: Checkpoint, timeline: Timeline) -> None:
         self.seed, self.timeline = seed, timeline
+        self._ghosts: tuple[Timeline, ...] = ()  # the futures that edits have replaced; they never change
         self._rng = np.random.Generator(np.random.SFC64(0))
-        self._pace = 1000.0  # steps a second, as last measured
+        self.pace = 1000.0  # steps a second, as last measured
         self._stand_at(present)
 
     def _stand_at(self, checkpoint: Checkpoint) -> None:
         self._edits_done, self.learner, self.problem = checkpoint.edits_done, checkpoint.learner, checkpoint.problem
         self._state, self._rng.bit_generator.state = copy_state(checkpoint.state), checkpoint.generator
         self.divergence: str | None = None  # when it happened and what to try
+        self.timeline.count_from(checkpoint.step)
+
+    def _take_up_at(self, checkpoint: Checkpoint) -> None:
+        self._stand_at(checkpoint)
+        self._replay_edits()
 
     @property
     def steps(self) -> int:
@@ -52,6 +68,15 @@ class Driver:
     def epoch(self) -> int:
         """Whole epochs, or generations, so far."""
         return int(self._clock.rounds)
+
+    @property
+    def position(self) -> float:
+        """The same, with the share of the one that is under way."""
+        return self.epoch + int(self._clock.cursor) / self.learner.round_length(self.problem)
+
+    @property
+    def ghost_timelines(self) -> tuple[Timeline, ...]:
+        return self._ghosts
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(
@@ -75,10 +100,21 @@ class Driver:
         if not self.divergence:
             self._settle(self._learn(seconds, steps, heed_stop))
 
+    def step(self) -> Explanation:
+        """Take one step, and explain it with its own numbers."""
+        if not self.divergence:
+            learner, problem, before = self.learner, self.problem, copy_state(self._state)
+            seconds = self._learn(0.0, 1, heed_stop=False)
+            after = copy_state(self._state)  # before an edit in the journal can follow
+            self._settle(seconds)
+        return Explanation(self.divergence) if self.divergence else _told(learner, before, after, problem)
+
     def _learn(self, seconds: float, steps: int, heed_stop: bool) -> float:
         """Returns the seconds that it took."""
-        first_step, later_edits = self.steps, self.timeline.edits[self._edits_done : self._edits_done + 1]
-        steps = min(steps, max(1, int(seconds * self._pace)), *(edit.step - first_step for edit in later_edits))
+        first_step, ahead = self.steps, self.timeline.after(self.steps)
+        stops = [edit.step for edit in self.timeline.edits[self._edits_done : self._edits_done + 1]]
+        stops += [ahead.step] if ahead and not ahead.is_met else []
+        steps = min(steps, max(1, int(seconds * self.pace)), *(stop - first_step for stop in stops))
         began = perf_counter()
         try:
             self.learner.learn(self._state, self.problem, self._rng, steps, self.timeline.curve, heed_stop)
@@ -86,7 +122,7 @@ class Driver:
             self._settle(0.0)
             raise
         spent = perf_counter() - began
-        self._pace = (self.steps - first_step) / spent
+        self.pace = (self.steps - first_step) / spent
         return spent
 
     def _settle(self, seconds: float) -> None:
@@ -94,9 +130,12 @@ class Driver:
         if self._clock.verdict == DIVERGED:
             self._stop_before_divergence()
             return
+        stored = self.timeline.after(self.steps - 1)
+        if stored and not stored.is_met and stored.step == self.steps:  # a file's moments outrank their replay
+            self._stand_at(stored)
         self._replay_edits()
         if self.timeline.reach(self.steps, self.epoch, seconds):
-            self.timeline.keep(self.checkpoint())
+            self.timeline.offer(self.checkpoint())
 
     def _steps_to(self, round_number: int) -> int:
         return (round_number - self.epoch) * self.learner.round_length(self.problem) - int(self._clock.cursor)
@@ -108,8 +147,17 @@ class Driver:
     # Edits and replay
 
     def _edit(self, kind: str, value: Any) -> None:
-        self.timeline.cut(self.steps, self.epoch, self._edits_done)
-        self.timeline.edits.append(Edit(self.steps, kind, value))
+        timeline = self.timeline
+        if self.steps < timeline.last_step:
+            ghosts = [*self._ghosts, timeline.as_ghost(self.steps)]
+            if len(ghosts) > MOST_GHOSTS:
+                ghosts.remove(min(ghosts[:-1], key=lambda ghost: ghost.last_step - ghost.left_at))
+            self._ghosts = tuple(ghosts)
+        elif kind == "data" and timeline.edits and timeline.edits[-1][:2] == (self.steps, kind):
+            # Samples that nothing has learned from leave no trace, so a pen's stroke is one edit.
+            self._edits_done -= timeline.checkpoints[-1].edits_done < self._edits_done
+        timeline.cut(self.steps, self.epoch, self._edits_done)
+        timeline.edits.append(Edit(self.steps, kind, value))
         if kind == "weights":  # other edits leave the runaway weights in place
             self.divergence = None
         self._replay_edits()
@@ -141,17 +189,25 @@ class Driver:
             self._clock.verdict = GOING
             self._edits_done += 1
 
-    def _restore(self, early_enough: Callable[[Any], bool]) -> None:
-        checkpoints = self.timeline.checkpoints
-        self._stand_at(next((c for c in reversed(checkpoints) if early_enough(c.clock)), checkpoints[0]))
-        self._replay_edits()
-
     def _stop_before_divergence(self) -> None:
         """The failed step has spoiled the state, so replay to the step before it."""
         failed, learner = self.steps, self.learner
         when = f"at step {failed:,}, in {learner.round_name} {self.epoch + 1:,}"
-        self._restore(lambda clock: clock.step < failed)
+        self._take_up_at(self.timeline.nearest(failed - 1))
         self._go(lambda: failed - 1 - self.steps)
         self.divergence = (
             f"The run diverged {when}, and stopped just before: {learner.advice_on_divergence(self.problem)}."
         )
+
+
+def _told(learner: Learner, before: State, after: State, problem: Any, focus: Focus | None = None) -> Explanation:
+    if not isinstance(learner, HasWeights):
+        return learner.explain(before, after, problem, None)
+    if focus is not None:
+        shapes = learner.shapes(problem)
+        units, *weights = shapes[checked_index("layer", focus.layer, len(shapes))]
+        checked_index("unit", focus.unit, units)
+        checked_index("weight", focus.weight or 0, max(weights, default=1))
+    return replace(
+        learner.explain(before, after, problem, focus), retell=partial(_told, learner, before, after, problem)
+    )

@@ -2,10 +2,7 @@
 
 import os
 import secrets
-from copy import copy, deepcopy
-from dataclasses import replace
-from functools import partial
-from numbers import Integral
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -24,19 +21,22 @@ from learnscope.core.capabilities import (
     TakesSamples,
 )
 from learnscope.core.clock import CONVERGED, STALLED, curve_row
-from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Explanation, Focus
-from learnscope.core.learner import Learner, Moment, State, copy_state, metrics_of
+from learnscope.core.errors import InputError, checked_count, checked_index, quoted
+from learnscope.core.explanation import Explanation
+from learnscope.core.learner import Learner, Moment, copy_state, metrics_of
 from learnscope.data.dataset import Dataset
 from learnscope.data.matching import matched_inputs
-from learnscope.lab.driver import SLICE_SECONDS, Driver
+from learnscope.lab.chronicle import Chronicle
+from learnscope.lab.diagnoses import Diagnosis, diagnose
+from learnscope.lab.driver import SLICE_SECONDS
+from learnscope.lab.traveler import Traveler, finished
 
 
 def draw_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-class Run(Driver):
+class Run(Traveler):
     """A learner at work on a data set or an objective.
 
     A run is a pure function of its settings, its subject, its seed and the edits made on the way.
@@ -47,7 +47,7 @@ class Run(Driver):
     def __init__(self, learner: Learner, subject: Any, *, seed: int | None = None, weights: Any = None, **options: Any):
         if not isinstance(learner, Learner):
             raise InputError(f"A run needs a learner such as MLP(), not {quoted(learner)}.")
-        seed = draw_seed() if seed is None else _whole("seed", seed)
+        seed = draw_seed() if seed is None else checked_count("seed", seed)
         self._begin(seed, *learner.pose(subject, seed, **options))
         if weights is not None:
             self.set_weights(weights)
@@ -97,6 +97,11 @@ class Run(Driver):
         columns = zip(names, self._curve_so_far().T, strict=True)
         return {name: column for name, column in columns if np.isfinite(column).any()}
 
+    @property
+    def diagnoses(self) -> list[Diagnosis]:
+        """What is measured to be wrong with the run as it stands, each with what to try."""
+        return diagnose(self.moment())
+
     def moment(self) -> Moment:
         return Moment(self.learner, self.problem, copy_state(self._state), self._curve_so_far(), self.status)
 
@@ -115,15 +120,6 @@ class Run(Driver):
             end, cursor = self.epoch + amount, int(self._clock.cursor)
             self._go(lambda: self._steps_to(end) + cursor)
         return self
-
-    def step(self) -> Explanation:
-        """Take one step, and explain it with its own numbers."""
-        if not self.divergence:
-            learner, problem, before = self.learner, self.problem, copy_state(self._state)
-            seconds = self._learn(0.0, 1, heed_stop=False)
-            after = copy_state(self._state)  # before an edit in the journal can follow
-            self._settle(seconds)
-        return Explanation(self.divergence) if self.divergence else _told(learner, before, after, problem)
 
     # Edits
 
@@ -148,7 +144,7 @@ class Run(Driver):
     def move_center(self, unit: int, point: Any) -> None:
         """Put an RBF network's centre, counted from 0, at a point in the data's own units. The widths follow."""
         centers = self._able(HasCenters, "centres").prototypes(self._state, self.problem).points
-        unit = _index("unit", unit, len(centers))
+        unit = checked_index("unit", unit, len(centers))
         self._edit(
             "center", (unit, self.problem.input_scaler.scaled(finite_array(point, "The point", centers.shape[1:])))
         )
@@ -168,14 +164,18 @@ class Run(Driver):
         `parents` are two rows of `population`, `cuts` the number of genes before each cut, and `mutated`
         each child's genes. Rows and genes count from 0. With `cuts=[]` or `mutated=[]` there is none.
         """
+        self.choose(parents, cuts, mutated)
+        return self.step()
+
+    def choose(self, parents: Any = None, cuts: Any = None, mutated: Any = None) -> None:
+        """The same without taking the step yet."""
         choices = {"parents": parents, "cuts": cuts, "mutated": mutated}
         self._edit("choices", self._able(TakesChoices, "matings").check_choices(self._state, self.problem, choices))
-        return self.step()
 
     # History
 
     def rewind(self, *, epoch: int | None = None, generation: int | None = None, step: int | None = None) -> Self:
-        """Return to a moment that the run has been at. Going on replays later edits; a new edit drops them."""
+        """Return to a moment of the run. Going on replays later edits; a new edit makes a ghost of that future."""
         amount = self._one_amount(epoch=epoch, generation=generation, step=step)
         if amount is None:
             raise InputError(f"Say which {self.learner.round_name} or step to rewind to.")
@@ -187,20 +187,30 @@ class Run(Driver):
         earliest = self.timeline.checkpoints[0].clock
         if amount < (earliest.step if step is not None else earliest.rounds + (earliest.cursor > 0)):
             raise InputError(f"This run was saved without its history before step {earliest.step:,}.")
-        if step is not None:
-            self._restore(lambda clock: clock.step <= amount)
-            self._go(lambda: amount - self.steps)
-        else:
-            edited = {edit.step for edit in self.timeline.edits}  # an edit can put the cursor back to 0 in mid-round
-            self._restore(lambda clock: clock.rounds + (clock.cursor > 0 or clock.step in edited) <= amount)
-            self._go(lambda: self._steps_to(amount))
+        if excuse := finished(self.travel(Chronicle.of(self.timeline).step_at(amount) if step is None else amount)):
+            warnings.warn(excuse, stacklevel=2)
         return self
 
-    def branch(self) -> Self:
-        """An independent run with the same history."""
-        twin = copy(self)
-        twin._state, twin._rng, twin.timeline = (copy_state(self._state), deepcopy(self._rng), self.timeline.copy())
-        return twin
+    @property
+    def best_epoch(self) -> int | None:
+        """The first epoch on the whole curve, later ones included, with the lowest test error."""
+        return Chronicle.of(self.timeline).best_round
+
+    def last_steps(self, count: int = 1) -> list[Explanation]:
+        """The explanations of the steps that led here, the oldest first."""
+        return finished(self.retrace(checked_count("count", count)))
+
+    @property
+    def ghosts(self) -> list[Self]:
+        """The futures that were left by going back and editing, each as a run of its own at its furthest moment."""
+        return [self.branch().return_to(number) for number in range(len(self._ghosts))]
+
+    def return_to(self, ghost: int) -> Self:
+        """Go to the end of one of `ghosts`. The present future takes its place among them."""
+        if not self._ghosts:
+            raise InputError("The run has no ghost; going back and editing leaves one.")
+        self.swap_with_ghost(checked_index("ghost", ghost, len(self._ghosts)))
+        return self.rewind(step=self.timeline.last_step)
 
     def restarted(self) -> Self:
         """A run that stands at this one's start, with the present settings and samples."""
@@ -210,6 +220,7 @@ class Run(Driver):
         if twin.rewind(step=0).problem is not self.problem:
             twin._edit("data", self.problem)
         twin.change(**{name: value for name, value in self.learner if value != getattr(twin.learner, name)})
+        twin._ghosts = ()
         return twin
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -219,11 +230,14 @@ class Run(Driver):
         save(self, path)
 
     @property
+    def has_history(self) -> bool:
+        """Whether it has ever learned, in this future or another."""
+        return bool(self.timeline.last_step or self._ghosts)
+
+    @property
     def is_untouched(self) -> bool:
         """Whether nothing has been learned or set by hand."""
-        return not self.steps and all(
-            edit.kind in ("settings", "data") for edit in self.timeline.edits[: self._edits_done]
-        )
+        return not self.has_history and all(edit.kind in ("settings", "data") for edit in self.timeline.edits)
 
     # What networks and populations can tell
 
@@ -274,33 +288,8 @@ class Run(Driver):
         for name, amount in given.items():
             if name.removesuffix("s") not in ("step", self.learner.round_name):
                 raise InputError(f"A run of {self.learner.name} counts in {self.learner.round_name}s.")
-            return _whole(name, amount)
+            return checked_count(name, amount)
         return None
 
     def _curve_so_far(self) -> Floats:
         return self.timeline.curve[: curve_row(self.epoch) + 1].copy()
-
-
-def _told(learner: Learner, before: State, after: State, problem: Any, focus: Focus | None = None) -> Explanation:
-    if not isinstance(learner, HasWeights):
-        return learner.explain(before, after, problem, None)
-    if focus is not None:
-        shapes = learner.shapes(problem)
-        units, *weights = shapes[_index("layer", focus.layer, len(shapes))]
-        _index("unit", focus.unit, units)
-        _index("weight", focus.weight or 0, max(weights, default=1))
-    return replace(
-        learner.explain(before, after, problem, focus), retell=partial(_told, learner, before, after, problem)
-    )
-
-
-def _index(name: str, value: object, count: int) -> int:
-    if (index := _whole(name, value)) >= count:
-        raise InputError(f"{name} must be below {count:,}, not {index:,}.")
-    return index
-
-
-def _whole(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
-        raise InputError(f"{name} must be a whole number, at least 0, not {quoted(value)}.")
-    return int(value)

@@ -21,9 +21,10 @@ from learnscope.lab import archive
 from learnscope.lab.learners import LEARNERS
 from learnscope.lab.run import Run
 from learnscope.lab.stored_subjects import Document, describe_problem, outline, require, restore_problem
-from learnscope.lab.timeline import Checkpoint, Edit, Timeline
+from learnscope.lab.timeline import MOST_GHOSTS, Checkpoint, Edit, Timeline
 
 FORMAT, VERSION = "learnscope run", 2
+SAVED_CHECKPOINTS = 256
 
 
 class Opened(NamedTuple):
@@ -40,10 +41,10 @@ def load(path: str | os.PathLike[str], *, objective: Any = None, learner: Any = 
     return from_bytes(read_bytes(path), objective, learner).run
 
 
-def to_bytes(run: Run, lab: Any = None, checkpoints: bool = True) -> bytes:
+def to_bytes(run: Run, lab: Any = None, checkpoints: int = SAVED_CHECKPOINTS) -> bytes:
     """With as much of the history as fits."""
-    for timeline in _ever_shorter(run, checkpoints):
-        if len(content := archive.pack(_document(run, timeline, lab))) <= limits.FILE_BYTES:
+    for timelines in _ever_shorter(run, checkpoints):
+        if len(content := archive.pack(_document(run, timelines, lab))) <= limits.FILE_BYTES:
             return content
     raise InputError(
         f"Even without its history the run takes {len(content):,} bytes, and the limit is {limits.FILE_BYTES:,}."
@@ -52,8 +53,8 @@ def to_bytes(run: Run, lab: Any = None, checkpoints: bool = True) -> bytes:
 
 def to_link(run: Run, lab: Any = None) -> str:
     """What follows `#run=` in an address."""
-    for timeline in _ever_shorter(run, checkpoints=False):
-        if len(content := archive.pack(_document(run, timeline, lab))) <= limits.LINK_UNPACKED:
+    for timelines in _ever_shorter(run, checkpoints=1):
+        if len(content := archive.pack(_document(run, timelines, lab))) <= limits.LINK_UNPACKED:
             text = base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
             if len(text) <= limits.LINK_LENGTH:
                 return text
@@ -89,25 +90,31 @@ def from_bytes(content: bytes, objective: Any = None, learner: Any = None) -> Op
         raise InputError("The saved run is damaged: it is cut short, or its parts do not fit together.") from error
 
 
-def _ever_shorter(run: Run, checkpoints: bool) -> Iterator[Timeline]:
-    timeline = run.timeline.copy()
-    timeline.reach(run.steps, run.epoch, 0.0)  # Ctrl-C can come between a step and its bookkeeping
-    while checkpoints and len(timeline.checkpoints) > 1:
-        yield timeline
-        timeline.checkpoints = timeline.checkpoints[::2]
-    del timeline.checkpoints[1:]
-    yield timeline
-    yield Timeline(run.checkpoint()._replace(edits_done=0), timeline.curve)
+def _ever_shorter(run: Run, checkpoints: int) -> Iterator[list[Timeline]]:
+    """The run's own timeline, and then its ghosts."""
+    own, *ghosts = timelines = [timeline.copy() for timeline in (run.timeline, *run.ghost_timelines)]
+    own.reach(run.steps, run.epoch, 0.0)  # Ctrl-C can come between a step and its bookkeeping
+    checkpoints = min(checkpoints, max(len(timeline.checkpoints) for timeline in timelines))
+    while checkpoints:
+        own.thin(checkpoints)
+        for ghost in ghosts:
+            ghost.thin(min(checkpoints, SAVED_CHECKPOINTS // 8))
+        yield timelines
+        checkpoints //= 2
+    if ghosts:
+        yield [own]
+    yield [Timeline(run.checkpoint()._replace(edits_done=0), own.curve)]
 
 
-def _document(run: Run, timeline: Timeline, lab: Any) -> Document:
+def _document(run: Run, timelines: list[Timeline], lab: Any) -> Document:
+    timeline, *ghosts = timelines
     problems: dict[Any, int] = {}
 
     def number(problem: Any) -> int:
         return problems.setdefault(problem, len(problems))
 
     def moment(checkpoint: Checkpoint) -> Document:
-        done, learner, problem, state, generator = checkpoint
+        done, learner, problem, state, generator, _ = checkpoint
         own = {**generator, "state": generator["state"]["state"].tolist()}
         return {
             "edits_done": done,
@@ -117,8 +124,16 @@ def _document(run: Run, timeline: Timeline, lab: Any) -> Document:
             "generator": own,
         }
 
+    def history(own: Timeline) -> Document:
+        return {
+            "checkpoints": [moment(checkpoint) for checkpoint in own.checkpoints],
+            "edits": [[step, kind, number(value) if kind == "data" else value] for step, kind, value in own.edits],
+            "furthest": [own.last_step, own.last_round],
+            "curve": {"columns": run.learner.metric_names, "rows": own.curve[: curve_row(own.last_round) + 1]},
+        }
+
     present = run.checkpoint() if timeline.edits else run.checkpoint()._replace(edits_done=0)
-    is_alone = timeline.checkpoints[0].clock.step == run.steps and not timeline.edits
+    is_alone = timeline.checkpoints[0].step == timeline.last_step and not timeline.edits
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -126,10 +141,8 @@ def _document(run: Run, timeline: Timeline, lab: Any) -> Document:
         "seed": run.seed,
         "divergence": run.divergence,
         "present": moment(present),
-        "checkpoints": [] if is_alone else [moment(checkpoint) for checkpoint in timeline.checkpoints],
-        "edits": [[step, kind, number(value) if kind == "data" else value] for step, kind, value in timeline.edits],
-        "furthest": [timeline.last_step, timeline.last_round],
-        "curve": {"columns": run.learner.metric_names, "rows": timeline.curve[: curve_row(timeline.last_round) + 1]},
+        **history(timeline) | ({"checkpoints": []} if is_alone else {}),
+        "ghosts": [history(ghost) | {"left_at": ghost.left_at} for ghost in ghosts],
         "subjects": [describe_problem(problem) for problem in problems],
         "lab": lab,
     }
@@ -154,26 +167,40 @@ class _Reader:
 
     def run(self) -> Run:
         document, present = self.document, self._checkpoint(self.document["present"])
-        size = len(document["checkpoints"]) * sum(array.nbytes for array in present.state.values())
+        ghosts = document["ghosts"] if document["version"] > 1 else []
+        size = sum(len(own["checkpoints"]) for own in (document, *ghosts)) * sum(
+            a.nbytes for a in present.state.values()
+        )
         limits.check("Unpacked, the history", size, "bytes", limits.FILE_BYTES)  # checkpoints can share a member
+        require(len(ghosts) <= MOST_GHOSTS and all(ghost["checkpoints"] for ghost in ghosts))
+        require(isinstance(document["divergence"], str | None) and int(document["seed"]) >= 0)
+        timeline = self._timeline(document, present)
+        _check_place(timeline, present)
+        timeline.keep(present)  # on another machine, a replay would not come back to the same state
+        ghost_timelines = tuple(self._timeline(ghost, present).as_ghost(int(ghost["left_at"])) for ghost in ghosts)
+        return Run.resumed(int(document["seed"]), present, timeline, document["divergence"], ghost_timelines)
+
+    def _timeline(self, document: Document, present: Checkpoint) -> Timeline:
         checkpoints = [self._checkpoint(moment) for moment in document["checkpoints"]] or [present]
         last_step, last_round = map(int, document["furthest"])
-        require(present.clock.step <= last_step < 2**62 and present.clock.rounds <= last_round <= last_step)
+        require(last_round <= last_step < 2**62 and checkpoints[0].edits_done == 0)
+
         curve, stored = new_curve(len(self.learner.metric_names)), document["curve"]
         require(stored["rows"].shape == (curve_row(last_round) + 1, 1 + len(stored["columns"])))
         curve[:] = np.nan
         for column, name in enumerate(["", *stored["columns"]]):
             curve[: len(stored["rows"]), ("", *self.learner.metric_names).index(name)] = stored["rows"][:, column]
+
         timeline = Timeline(checkpoints[0], curve)
         timeline.checkpoints, timeline.last_step, timeline.last_round = checkpoints, last_step, last_round
         timeline.edits = [
             Edit(int(step), kind, self._edit(kind, value, present)) for step, kind, value in document["edits"]
         ]
-        _check_order(timeline, present)
-        if all(checkpoint.place != present.place for checkpoint in checkpoints):
-            timeline.keep(present)  # on another machine, a replay would not come back to the same state
-        require(isinstance(document["divergence"], str | None) and int(document["seed"]) >= 0)
-        return Run.resumed(int(document["seed"]), present, timeline, document["divergence"])
+        steps, places = [0, *(edit.step for edit in timeline.edits), last_step], [own.place for own in checkpoints]
+        require(steps == sorted(steps) and places == sorted(places))
+        for checkpoint in checkpoints:
+            _check_place(timeline, checkpoint)
+        return timeline
 
     def _checkpoint(self, moment: Document) -> Checkpoint:
         learner, problem = self.kind(**moment["settings"]), self.problems[moment["subject"]]
@@ -196,7 +223,7 @@ class _Reader:
         generator = np.random.SFC64()
         words = np.array(moment["generator"]["state"], np.uint64)
         generator.state = moment["generator"] | {"state": {"state": words}}
-        return Checkpoint(int(moment["edits_done"]), learner, problem, blank, generator.state)
+        return Checkpoint(int(moment["edits_done"]), learner, problem, blank, generator.state, is_met=None)
 
     def _edit(self, kind: str, value: Any, present: Checkpoint) -> Any:
         learner, problem = self.learner, present.problem
@@ -228,10 +255,9 @@ class _Reader:
         return learner.check_weights(problem, learner.public_weights(value))
 
 
-def _check_order(timeline: Timeline, present: Checkpoint) -> None:
-    """Each checkpoint stands between the edits that it has behind it and those still to come."""
-    steps = [0, *(edit.step for edit in timeline.edits), timeline.last_step]
-    places = [checkpoint.place for checkpoint in timeline.checkpoints]
-    require(steps == sorted(steps) and places == sorted(places) and places[0] <= present.place)
-    for step, done in (*places, present.place):
-        require(done >= 0 and steps[done] <= step <= steps[done + 1])
+def _check_place(timeline: Timeline, checkpoint: Checkpoint) -> None:
+    """It stands between the edits that it has behind it and those still to come."""
+    (step, done), edits = checkpoint.place, timeline.edits
+    require(timeline.checkpoints[0].place <= (step, done) and checkpoint.clock.rounds <= timeline.last_round)
+    require(0 <= done <= len(edits) and (done == 0 or edits[done - 1].step <= step))
+    require(step <= (edits[done].step if done < len(edits) else timeline.last_step))

@@ -1,8 +1,10 @@
 """A run's history: the journal of edits, and checkpoints from which any moment can be replayed."""
 
-from bisect import insort
+from bisect import bisect_right, insort
 from collections.abc import Mapping
 from copy import copy
+from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from learnscope.core import limits
@@ -10,15 +12,19 @@ from learnscope.core.arrays import Floats
 from learnscope.core.learner import Learner, State
 
 FIRST_SPACING = 0.02  # seconds of learning between checkpoints, until they have to be thinned
-MOST_CHECKPOINTS = 512
-CHECKPOINT_BYTES = limits.HISTORY_BYTES * 3 // 4  # the rest is for the curve and Python's own overhead
+MOST_CHECKPOINTS, MOST_RECENT, MOST_GHOSTS = 2048, 64, 8
+# The rest of the budget is for the curves.
+CHECKPOINT_BYTES, RECENT_BYTES, GHOST_BYTES = (limits.HISTORY_BYTES // share for share in (2, 8, 4 * MOST_GHOSTS))
+ARRAY_OVERHEAD = 500  # bytes, with its share of the checkpoint's other objects
+
+_step, _place = attrgetter("step"), attrgetter("place")
 
 
 class Edit(NamedTuple):
     """Something the user did, after `step` steps."""
 
     step: int
-    kind: str  # "settings", "weights", "center", "data" or "individuals"
+    kind: str  # "settings", "weights", "center", "data", "individuals" or "choices"
     value: Any
 
 
@@ -28,48 +34,119 @@ class Checkpoint(NamedTuple):
     problem: Any
     state: State
     generator: Mapping[str, Any]
+    # Whether a replay from the checkpoint before arrives here. Of one from a file that is not known at first.
+    is_met: bool | None = True
 
     @property
     def clock(self) -> Any:
         return self.state["clock"][0]
 
     @property
+    def step(self) -> int:
+        return int(self.state["clock"]["step"][0])
+
+    @property
     def place(self) -> tuple[int, int]:
         """Checkpoints sort by this."""
-        return int(self.clock.step), self.edits_done
+        return self.step, self.edits_done
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes + ARRAY_OVERHEAD for array in self.state.values())
 
 
 class Timeline:
+    """Checkpoints lie evenly over the run. The `recent` ones lie close together, to make stepping back quick."""
+
     def __init__(self, start: Checkpoint, curve: Floats):
         self.edits: list[Edit] = []
         self.checkpoints = [start]
+        self.recent: list[Checkpoint] = []
         self.curve = curve
-        self.last_step, self.last_round = int(start.clock.step), int(start.clock.rounds)  # the furthest it has come
-        size = sum(array.nbytes for array in start.state.values())
-        self._room = max(2, min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // size))
-        self._spacing = max(FIRST_SPACING, size * 2e-8)  # copying stays a small share of the time
-        self._unsaved = 0.0
+        self.last_step, self.last_round = start.step, int(start.clock.rounds)  # the furthest it has come
+        self.left_at = 0  # of a ghost: the step at which the run went another way
+        self._shortest = self._spacing = max(
+            FIRST_SPACING, start.size * 2e-8
+        )  # copying stays a small share of the time
+        self.count_from(start.step)
+
+    def count_from(self, step: int) -> None:
+        """Learning goes on from here."""
+        self._counted_from, self._unsaved, self._unnoted = step, 0.0, 0.0
 
     def reach(self, step: int, round_number: int, seconds: float) -> bool:
-        """Note that learning has come this far. Returns whether a checkpoint is due."""
-        if step <= self.last_step:
-            return False
-        self.last_step, self.last_round = step, round_number
+        """Note that learning has come this far. Returns whether a checkpoint is due to be offered."""
+        if step > self.last_step:
+            self.last_step, self.last_round = step, round_number
         self._unsaved += seconds
+        self._unnoted += seconds
         return self._is_due()
 
+    def offer(self, checkpoint: Checkpoint) -> None:
+        room = min(MOST_RECENT, RECENT_BYTES // checkpoint.size)
+        self.recent, self._unnoted = [*self.recent, checkpoint][::-1][:room][::-1], 0.0
+        if self._is_sparse():
+            ahead = self.after(self._counted_from)
+            if ahead is None or (ahead.step > checkpoint.step and ahead.is_met):
+                self.keep(checkpoint)
+            self.count_from(checkpoint.step)
+
     def keep(self, checkpoint: Checkpoint) -> None:
-        if len(self.checkpoints) >= self._room:
-            self.checkpoints = self.checkpoints[::2]
-            self._spacing *= 2
-        insort(self.checkpoints, checkpoint, key=lambda kept: kept.place)
-        self._unsaved = 0.0
+        if self.checkpoints[bisect_right(self.checkpoints, checkpoint.place, key=_place) - 1].place != checkpoint.place:
+            insort(self.checkpoints, checkpoint, key=_place)
+        if len(self.checkpoints) > max(2, room := min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // checkpoint.size)):
+            self.thin(max(2, room * 2 // 3))
+            self._spacing *= 1.5
+
+    def thin(self, count: int) -> None:
+        """Down to so many checkpoints, spread evenly over the steps. The first stays, and then the last."""
+        if len(every := self.checkpoints) <= count:
+            return
+        first, span = every[0].step, every[-1].step - every[0].step
+        wanted = (first + span * k // (count - 1) for k in range(1, count))
+        kept = sorted({0, *(bisect_right(every, step, key=_step) - 1 for step in wanted)})
+        self.checkpoints = [every[0]]
+        for low, high in pairwise(kept):
+            is_met = all(checkpoint.is_met for checkpoint in every[low + 1 : high + 1]) or None
+            self.checkpoints.append(every[high]._replace(is_met=is_met))
+
+    def before(self, step: int) -> Checkpoint:
+        """The last checkpoint that is not after a step."""
+        return self.checkpoints[max(0, bisect_right(self.checkpoints, step, key=_step) - 1)]
+
+    def after(self, step: int) -> Checkpoint | None:
+        if step >= self.last_step:
+            return None
+        return next(iter(self.checkpoints[bisect_right(self.checkpoints, step, key=_step) :][:1]), None)
+
+    def nearest(self, step: int) -> Checkpoint:
+        """The one from which a replay gets to a step soonest."""
+        return max([self.before(step), *(own for own in self.recent if own.step <= step)], key=_place)
+
+    def note_replay(self, checkpoint: Checkpoint, is_met: bool) -> None:
+        self.checkpoints = [own._replace(is_met=is_met) if own is checkpoint else own for own in self.checkpoints]
 
     def cut(self, step: int, round_number: int, edits_done: int) -> None:
         """Forget all that lay after this moment."""
         del self.edits[edits_done:]
-        self.checkpoints = [c for c in self.checkpoints if c.clock.step <= step and c.edits_done <= edits_done]
+        del self.checkpoints[bisect_right(self.checkpoints, (step, edits_done), key=_place) :]
+        self.recent = [own for own in self.recent if own.place <= (step, edits_done)]
         self.last_step, self.last_round = step, round_number
+
+    def begun_at(self, start: Checkpoint) -> Self:
+        """The same without all that lay before a checkpoint."""
+        done, later = start.edits_done, self.copy()
+        kept = [start, *(own for own in self.checkpoints if own.place > start.place)]
+        later.checkpoints = [own._replace(edits_done=own.edits_done - done) for own in kept]
+        later.edits, later.recent = self.edits[done:], []
+        return later
+
+    def as_ghost(self, left_at: int) -> Self:
+        ghost = self.copy()
+        ghost.left_at, ghost.recent = left_at, []
+        ghost.thin(max(1, GHOST_BYTES // self.checkpoints[-1].size))
+        ghost._spacing = self._shortest
+        return ghost
 
     def copy(self) -> Self:
         """Checkpoints and edits never change, so copies share them."""
@@ -78,4 +155,7 @@ class Timeline:
         return twin
 
     def _is_due(self) -> bool:
+        return self._unnoted >= self._shortest
+
+    def _is_sparse(self) -> bool:
         return self._unsaved >= self._spacing

@@ -44,7 +44,11 @@ def _outline(panel: Panel) -> dict[str, Any]:
     if not isinstance(panel, Scene):
         return {"blocks": [vars(block) for block in panel]}
     return {
-        **{name: value for name, value in vars(panel).items() if name not in ("spots", "tell", "click", "swipe")},
+        **{
+            name: value
+            for name, value in vars(panel).items()
+            if name not in ("spots", "tell", "click", "swipe", "scrub")
+        },
         "x": vars(panel.x),
         "y": vars(panel.y),
         "layers": list(panel.layers),

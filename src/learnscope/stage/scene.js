@@ -112,7 +112,7 @@ function runsOf(layers) {
 function paintLayers(pen, plot, layers) {
   const { context } = pen;
   for (const layer of layers) {
-    const overhang = layer.kind === "points" ? layer.radius + 2 : 0;
+    const overhang = layer.kind === "points" ? layer.radius + 2 : layer.kind === "labels" ? 6 : 0;
     context.save();
     context.beginPath();
     context.rect(plot.left - overhang, plot.top - overhang, plot.width + 2 * overhang, plot.height + 2 * overhang);

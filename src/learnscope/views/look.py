@@ -8,6 +8,7 @@ from learnscope.core.capabilities import Place
 from learnscope.core.explanation import Explanation, Phase
 from learnscope.core.learner import Moment
 from learnscope.core.scene import Box
+from learnscope.lab.chronicle import Chronicle
 
 COMPONENTS = (-1, -2)  # as axes: the first two principal components
 Corners = tuple[tuple[float, float], ...]
@@ -39,6 +40,10 @@ class Look:
     weight: int | None = None  # the column of the selected row that the step follows
     speed: float = 0  # steps a second
     past: tuple[Moment, ...] = ()  # some earlier moments of the run, the oldest first
+    chronicle: Chronicle | None = None  # all its history, also that which lies ahead
+    ghosts: tuple[Chronicle, ...] = ()
+    rival: Moment | None = None  # the run that it is compared with
+    rival_views: frozenset[str] = frozenset()
 
     @cached_property
     def step(self) -> Explanation | None:

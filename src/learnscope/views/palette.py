@@ -8,8 +8,9 @@ from learnscope.core.arrays import Array, Floats
 from learnscope.core.scene import Shape
 
 ORANGE, BLUE, GREEN, GOLD = "#d55e00", "#0072b2", "#009e73", "#e69f00"
+PINK, PURPLE = "#cc79a7", "#8a63c4"
 DARK, DARK_GREEN, RED = "#1b2030", "#0b6b2f", "#d0112b"
-CLASS_COLORS = (ORANGE, BLUE, GREEN, "#cc79a7", GOLD, "#56b4e9", "#8c6d31", "#7f7f7f", "#7b52ab", "#b5ab13")
+CLASS_COLORS = (ORANGE, BLUE, GREEN, PINK, GOLD, "#56b4e9", "#8c6d31", "#7f7f7f", "#7b52ab", "#b5ab13")
 CLASS_SHAPES: tuple[Shape, ...] = ("square", "circle", "triangle", "diamond", "down", "cross", "plus")
 
 # Shades are translucent, so that one picture serves the light theme and the dark.

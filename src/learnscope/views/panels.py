@@ -8,15 +8,16 @@ from learnscope.core.learner import Moment
 from learnscope.core.scene import Panel
 from learnscope.views import map_cells, steps, tables
 from learnscope.views.activation import activation_plot
-from learnscope.views.curves import error_curve, evolution_curve
+from learnscope.views.curves import curve
 from learnscope.views.diagram import diagram
 from learnscope.views.error_surface import error_surface
 from learnscope.views.hidden_space import hidden_layers, hidden_space
 from learnscope.views.linearity import line_blocks
 from learnscope.views.look import Look
 from learnscope.views.parallel import parallel_coordinates
-from learnscope.views.pictures import VIEWS, Test, can, competes, evolves, network, picture
+from learnscope.views.pictures import VIEWS, Test, can, competes, evolves, network
 from learnscope.views.population_tables import optima_held, population_table
+from learnscope.views.rivalry import own_picture, rival_picture
 from learnscope.views.wheel import wheel
 
 
@@ -27,10 +28,6 @@ class PanelKind(NamedTuple):
     title: str = ""  # if it is a view that can be switched on
     help: str = ""
     on_at_first: bool | Test = False
-
-
-def _curve(moment: Moment, look: Look) -> Panel:
-    return (evolution_curve if evolves(moment) else error_curve)(moment, look)
 
 
 def _is_map(moment: Moment) -> bool:
@@ -67,11 +64,14 @@ COMPANIONS = {
 }
 
 PANELS = COMPANIONS | {
-    "picture": PanelKind(picture),
-    "curve": PanelKind(_curve),
+    "picture": PanelKind(own_picture),
+    "rival": PanelKind(rival_picture),
+    "curve": PanelKind(curve),
     "readouts": PanelKind(tables.readouts, interval=0.1),
     "phases": PanelKind(tables.phase_strip, can(HasPhases)),
     "step": PanelKind(steps.this_step),
+    "steps": PanelKind(steps.step_table),
+    "diagnoses": PanelKind(tables.diagnoses, interval=0.7),
     "wheel": PanelKind(wheel, evolves),
     "code": PanelKind(steps.rule_code),
     "statistics": PanelKind(tables.statistics, interval=0.25),

@@ -15,6 +15,7 @@ from learnscope.core.capabilities import (
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, subscript
 from learnscope.core.scene import Block
+from learnscope.lab.diagnoses import diagnose
 from learnscope.views.look import Look
 from learnscope.views.plane import answers
 from learnscope.views.population_tables import population_statistics
@@ -43,6 +44,10 @@ def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
 
 
 def readouts(moment: Moment, look: Look) -> list[Block]:
+    return [Block("figure", title, ((text,),)) for title, text in headlines(moment)]
+
+
+def headlines(moment: Moment) -> list[tuple[str, str]]:
     figures = [(moment.learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
     placing = isinstance(moment.learner, Competes) and not answers(moment)  # its units have no classes yet
     known = [name for name in moment.metrics if not (placing and name.startswith(("train", "test")))]
@@ -50,7 +55,7 @@ def readouts(moment: Moment, look: Look) -> list[Block]:
         figures += [_metric(moment, name, 3) for name in candidates if name in known][:1]
     short = {"Training error": "Error", "Training accuracy": "Accuracy", "Training RMSE": "RMSE"}
     short |= {"Quantization error": "Quantization", "Topographic error": "Topographic"}
-    return [Block("figure", short.get(title, title), ((text,),)) for title, text in figures]
+    return [(short.get(title, title), text) for title, text in figures]
 
 
 def statistics(moment: Moment, look: Look) -> list[Block]:
@@ -129,3 +134,7 @@ def label_counts(moment: Moment, look: Look) -> list[Block]:
             (head, *rows),
         )
     ]
+
+
+def diagnoses(moment: Moment, look: Look) -> list[Block]:
+    return [Block("card", found.title, ((found.finding,), (found.advice,))) for found in diagnose(moment)]

@@ -44,6 +44,6 @@ if __name__ == "__main__":
     recorded = json.loads(record.read_text()) if record.exists() else {}
     for name in [name for name in LEARNERS if name not in recorded]:
         run = edited_run(name)
-        (folder / f"{name}.learnscope").write_bytes(to_bytes(run, checkpoints=False))
+        (folder / f"{name}.learnscope").write_bytes(to_bytes(run, checkpoints=1))
         recorded[name] = facts(run)
     record.write_text(json.dumps(recorded, indent=1) + "\n")

@@ -23,7 +23,7 @@ export function connect(token) {
 document.addEventListener("keydown", (event) => {
   if (event.altKey) return;
   const ownUsers = event.key === " " ? "button, a, [role=switch]" : ".q-slider";
-  if (event.target.closest(`input, .q-select, .q-menu, ${ownUsers}`)) return;
+  if (event.target.closest(`input, textarea, .q-select, .q-menu, ${ownUsers}`)) return;
   const held = (event.ctrlKey || event.metaKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "");
   const name = held + (event.key === " " ? "Space" : event.key);
   const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find((b) => b.ariaKeyShortcuts === name);
@@ -35,7 +35,7 @@ document.addEventListener("keydown", (event) => {
 // A button or menu that was clicked with the mouse gives up the focus, so that Space still means play.
 document.addEventListener("click", (event) => {
   if (!event.detail) return;
-  event.target.closest("button, a")?.blur();
+  event.target.closest("button, a, [role=switch]")?.blur();
   if (event.target.closest(".q-menu:not([aria-multiselectable=true]) .q-item"))
     setTimeout(() => document.activeElement.blur(), 50);
 });
@@ -56,7 +56,7 @@ document.addEventListener("drop", (event) => {
   hand(event.dataTransfer.files[0]);
 });
 document.addEventListener("paste", (event) => {
-  if (event.target.closest?.("input")) return;
+  if (event.target.closest?.("input, textarea")) return;
   const text = event.clipboardData.getData("text/plain");
   if (text.trim().includes("\n")) hand(new File([text], "Pasted table"));
   else if (event.clipboardData.files.length) hand(event.clipboardData.files[0]);

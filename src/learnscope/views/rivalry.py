@@ -1,0 +1,47 @@
+"""Two runs' pictures side by side, each under a title that says what sets it apart."""
+
+from dataclasses import replace
+
+from learnscope.core.learner import Moment
+from learnscope.core.numbers import show
+from learnscope.core.scene import Scene
+from learnscope.views.look import Look
+from learnscope.views.pictures import picture
+from learnscope.views.tables import headlines
+
+MOST_DIFFERENCES = 2
+
+
+def own_picture(moment: Moment, look: Look) -> Scene:
+    scene = picture(moment, look)
+    return _titled(scene, "A", moment, look.rival) if look.rival else scene
+
+
+def rival_picture(moment: Moment, look: Look) -> Scene:
+    """It is only to be looked at: all that a gesture changes belongs to the other run."""
+    if look.rival is None:
+        return picture(moment, look)
+    scene = picture(look.rival, Look(look.rival_views, look.axes, look.window, look.turn, still=look.still))
+    scene.spots, scene.click = [replace(spots, click=None, drag=None) for spots in scene.spots], None
+    return _titled(scene, "B", look.rival, moment)
+
+
+def _titled(scene: Scene, letter: str, moment: Moment, other: Moment) -> Scene:
+    learner, differences = moment.learner, []
+    if type(learner) is type(other.learner):
+        differences = [
+            f"{learner.declaration(name).about.label.lower()} {_as_text(value)}"
+            for name, value in learner
+            if value != getattr(other.learner, name)
+        ]
+    differences[MOST_DIFFERENCES:] = ["…"] * (len(differences) > MOST_DIFFERENCES)
+    scene.title = f"{letter}: {', '.join([learner.title, *differences])}"
+    figures = ", ".join(f"{title.lower()} {text}" for title, text in headlines(moment))
+    scene.caption = f"{figures.capitalize()}.{' It has diverged.' * (moment.status == 'diverged')} {scene.caption}"
+    return scene
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return "-".join(map(str, value)) or "none"
+    return show(value) if isinstance(value, float) else str(value).lower()
