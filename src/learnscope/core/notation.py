@@ -1,12 +1,17 @@
 """Formulas are written once, and shown as text in a terminal or as MathML on a page."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from xml.etree.ElementTree import Element, tostring
 
+import numpy as np
+
+from learnscope.core.arrays import Floats
 from learnscope.core.numbers import factor, show
 
+Term = float | Floats
 MOST_TERMS = 3
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖᵣ"
 _RAISED = str.maketrans(_LOWERED, "0123456789ijkr")
@@ -22,6 +27,7 @@ _TO_LATEX = (
     *{"≤": r"\\leq ", "Σ": r"\\sum ", "Δ": r"\\mathrm{Δ}", ";": r",\\quad "}.items(),
     (r"(?<=[\w)}′]) (?=[^\W\d]|[(\[‖]|\\text|\\mathrm)", r"\\,"),
 )
+_COMMA = "&#x0002C;"
 _BREAKS_BEFORE = ("&#x0003D;", "&#x0002B;", "&#x02212;")  # =, + and −
 
 
@@ -65,29 +71,59 @@ def _mathml(formula: str) -> str:
     for part in convert_to_element(formula)[0]:
         if part.text in _BREAKS_BEFORE:
             part.set("form", "infix")
-        if len(terms[-1]) and (part.text in _BREAKS_BEFORE or before == "&#x0002C;"):
+        commas = sum(earlier.text == _COMMA for earlier in terms[-1])
+        after_comma = before == _COMMA and (commas >= MOST_TERMS or part.tag == "mspace")  # short vectors stay whole
+        if len(terms[-1]) and (part.text in _BREAKS_BEFORE or after_comma):
             terms.append(Element("math"))
         terms[-1].append(part)
         before = part.text or ""
     return "<wbr>".join(tostring(term, "unicode") for term in terms).replace("&amp;", "&")
 
 
-def worked(formula: str, numbers: str, result: float | str) -> tuple[Math, Math]:
+def worked(formula: str, numbers: str, result: Term | str) -> tuple[Math, Math]:
     """A formula, and beneath it the same with a step's numbers and what they come to."""
     return Math(formula), Math(f"= {numbers} = {bold(result)}")
 
 
-def bold(result: float | str) -> str:
+def substituted(formula: str, terms: Mapping[str, Term], result: Term | Math) -> tuple[Math, Math]:
+    """`worked`, with numbers put in for the symbols on the right of "y = ..." or "y ← ...".
+
+    Products are written with " · ", which is shown only between numbers.
+    """
+
+    def number(symbol: re.Match[str]) -> str:
+        if isinstance(term := terms[symbol[0]], np.ndarray):
+            return vector(term)
+        opens = right[: symbol.start()][-1:] in ("", "(") and not right.startswith("²", symbol.end())
+        return show(term) if opens else factor(term)
+
+    right = re.split(" [=←] ", formula, maxsplit=1)[1]
+    symbols = "|".join(map(re.escape, sorted(terms, key=len, reverse=True)))
+    numbers = re.sub(f"(?<![A-Za-z])(?:{symbols})(?![A-Za-z])", number, right)
+    return worked(formula.replace(" · ", " "), numbers, result)
+
+
+def bold(result: Term | str) -> str:
+    """`Math` is left as it is, having marked its own bold parts."""
+    if isinstance(result, Math):
+        return result
+    if isinstance(result, np.ndarray):
+        return _listed(map(bold, result))
     return rf"\mathbf{{{result if isinstance(result, str) else show(result)}}}"
 
 
 def vector(numbers: Iterable[float]) -> str:
-    return "(" + ", ".join(shortened([show(number) for number in numbers], 2 * MOST_TERMS)) + ")"
+    return _listed(map(show, numbers))
+
+
+def _listed(entries: Iterable[str]) -> str:
+    return "(" + ", ".join(shortened(entries, 2 * MOST_TERMS)) + ")"
 
 
 def sum_of_products(left: Iterable[float], right: Iterable[float]) -> str:
-    return " + ".join(shortened([f"{factor(a)} · {factor(b)}" for a, b in zip(left, right, strict=True)], 8))
+    return " + ".join(shortened((f"{factor(a)} · {factor(b)}" for a, b in zip(left, right, strict=True)), 8))
 
 
-def shortened(terms: Sequence[str], most: int = MOST_TERMS) -> Sequence[str]:
-    return terms if len(terms) <= most + 1 else [*terms[:most], "…"]
+def shortened(terms: Iterable[str], most: int = MOST_TERMS) -> Sequence[str]:
+    first = list(islice(terms, most + 2))
+    return first if len(first) <= most + 1 else [*first[:most], "…"]

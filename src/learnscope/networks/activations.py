@@ -15,16 +15,6 @@ SIGMOID, BIPOLAR, TANH, RELU, LINEAR, STEP, SOFTMAX = CODES.values()
 
 RANGES = {"sigmoid": (0.0, 1.0), "bipolar": (-1.0, 1.0), "tanh": (-1.0, 1.0), "step": (0.0, 1.0), "softmax": (0.0, 1.0)}
 
-FORMULAS = {
-    "sigmoid": ("1 / (1 + exp(−λξ))", "λ y (1 − y)"),
-    "bipolar": ("(1 − exp(−λξ)) / (1 + exp(−λξ))", "½ λ (1 − y²)"),
-    "tanh": ("tanh(λξ)", "λ (1 − y²)"),
-    "relu": ("max(0, ξ)", "[ξ > 0]"),
-    "linear": ("ξ", "1"),
-    "step": ("step(ξ)", "0"),
-    "softmax": ("exp(λξ) / Σ exp(λξₖ)", ""),
-}
-
 # On paper 0.1 + 0.2 − 0.3 is 0, and in binary it is 5.6e-17. Potentials this close count as equal,
 # so that a threshold unit fires exactly when a hand calculation says so.
 TIE = 1e-12

@@ -8,10 +8,7 @@ from numpy.random import Generator
 
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Lattice, Prototypes, WeightTitle
-from learnscope.core.explanation import Card
 from learnscope.core.learner import State
-from learnscope.core.notation import vector
-from learnscope.core.numbers import show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
@@ -95,8 +92,3 @@ def first_points(kind: str, number: int, inputs: Floats, rng: Generator) -> Floa
         return np.tile(inputs.mean(axis=0), (number, 1))
     distinct = np.unique(inputs[rng.permutation(len(inputs))[: 20 * number + 1000]], axis=0)
     return distinct[np.resize(rng.permutation(len(distinct)), number)]
-
-
-def move_card(title: str, formula: str, old: Floats, new: Floats, x: Floats, rate: float) -> Card:
-    sign = "−" if rate < 0 else "+"
-    return Card(title, (formula, f"= {vector(old)} {sign} {show(abs(rate))} · {vector(x - old)}", f"= {vector(new)}"))

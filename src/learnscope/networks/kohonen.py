@@ -8,17 +8,17 @@ from numpy.random import Generator
 
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, Ints, Record
-from learnscope.core.explanation import Card, Explanation, Focus, Phase
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
-from learnscope.core.notation import vector
 from learnscope.core.settings import setting
 from learnscope.core.vectors import lowest
 from learnscope.data.prepared import Prepared
 from learnscope.networks import epochs, measuring
-from learnscope.networks.competitive import LAST_SHARE, Competitive, first_points, move_card, unit_rate
-from learnscope.networks.network import tell_sample
+from learnscope.networks.competitive import LAST_SHARE, Competitive, first_points, unit_rate
+from learnscope.networks.kohonen_explanation import explain_contest
 from learnscope.networks.schedules import Ramp
+from learnscope.networks.telling import Step
 from learnscope.networks.units import Units, empty_units, measure_units, move, per_unit, square_distances, units_of
 
 Conscience = Literal["none", "desieno", "single-pass", "frequency"]
@@ -144,23 +144,5 @@ class Kohonen(Competitive):
         )
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
-        title, sample, values = tell_sample(before, after, problem, wanted=False)
-        (old,), (new,), k = self.get_weights(before), self.get_weights(after), int(after["winner"][0])
-        distances = np.sqrt(after["squares"][: self.units])
-        cards = [
-            sample,
-            Card("Distances", (f"‖x − w‖ = {vector(distances)}", f"Unit {distances.argmin() + 1} is nearest.")),
-        ]
-        if self.conscience == "frequency":
-            cards += [Card("Conscience", (f"wins · ‖x − w‖ = {vector(before['wins'] * distances)}",))]
-        elif self.conscience != "none":
-            cards += [Card("Conscience", (f"‖x − w‖ − γ (1/N − f) = {vector(after['scores'][: self.units])}",))]
-        cards += [move_card(f"Unit {k + 1} wins", "w ← w + θ (x − w)", old[k], new[k], values["x"], values["rate"])]
-        values |= {
-            "distances": distances,
-            "scores": after["scores"][: self.units],
-            "winner": k,
-            "weights_before": old,
-            "weights": new,
-        }
-        return Explanation(title, (Phase("Step", tuple(cards)),), values)
+        step, contest = Step(before, after, problem), self._model(before, problem)
+        return explain_contest(step, self.conscience, contest.beta, contest.gamma, focus, (compete, _count_win))

@@ -44,7 +44,7 @@ def weight_index(layer: Record, unit: int, column: int) -> int:
 
 def unpack_weights(layers: Array, flat: Floats) -> list[Floats]:
     """A new (units, 1 + inputs) array for each layer."""
-    return [_packed(layer, flat).reshape(-1, 1 + layer.inputs)[: layer.units].copy() for layer in layers]
+    return [_packed(layer, flat).copy().reshape(-1, 1 + layer.inputs)[: layer.units] for layer in layers]
 
 
 def pack_weights(layers: Array, weights: Sequence[Floats], flat: Floats) -> None:

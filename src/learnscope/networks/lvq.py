@@ -10,20 +10,21 @@ from learnscope.core import limits
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import Lattice, Phases, Prototypes
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Card, Explanation, Focus, Phase
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import Learner, State
-from learnscope.core.numbers import show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared
 from learnscope.networks.centers import suitable_units
-from learnscope.networks.competitive import LAST_SHARE, Competitive, move_card, unit_rate
+from learnscope.networks.competitive import LAST_SHARE, Competitive, unit_rate
 from learnscope.networks.fine_tuning import HIGHEST_OWN_RATE, Codebook, Variant, label_units
 from learnscope.networks.kohonen import Kohonen, suited_units
-from learnscope.networks.network import is_placing, phase_of, require_targets, steps_to, tell_sample
+from learnscope.networks.lvq_explanation import explain_fine_tuning
+from learnscope.networks.network import is_placing, phase_of, require_targets, steps_to
 from learnscope.networks.schedules import Ramp
 from learnscope.networks.som import SIDES, SOM, LatticeKind
 from learnscope.networks.supervised import Answering
+from learnscope.networks.telling import Step
 from learnscope.networks.units import units_of
 
 USUAL_SIDE = 5
@@ -237,27 +238,4 @@ class LVQ(Competitive, Answering):
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         if is_placing(before):
             return self._placer().explain(before, after, problem, focus)
-        title, sample, values = tell_sample(before, after, problem, wanted=False)
-        (old,), (new,), pair = self.get_weights(before), self.get_weights(after), after["pair"]
-        classes, distances = problem.train.classes or (), np.sqrt(after["squares"][: self.unit_count])
-        label, used = classes[problem.train.labels[values["sample"]]], 1 if self.variant in ("lvq1", "olvq1") else 2
-        lines = [f"Unit {k + 1}, of class {classes[after['labels'][k]]}, at {show(distances[k])}" for k in pair[:used]]
-        if used == 2 and distances[pair[1]]:
-            edge = (1 - self.window) / (1 + self.window)
-            lines += [f"d₁/d₂ = {show(distances[pair[0]] / distances[pair[1]])}; the window begins at {show(edge)}"]
-        moves = [
-            move_card(
-                f"Unit {k + 1} is {'pulled' if rate > 0 else 'pushed'}",
-                "w ← w ± α (x − w)",
-                old[k],
-                new[k],
-                values["x"],
-                rate,
-            )
-            for k, rate in zip(pair, after["moves"], strict=True)
-            if rate
-        ]
-        cards = (Card(f"{sample.title}, of class {label}", sample.lines), Card("Nearest", tuple(lines)))
-        values |= {"distances": distances, "winner": int(pair[0]), "pair": pair, "moves": after["moves"]}
-        moves = moves or [Card("Move", ("No unit moves.",))]
-        return Explanation(title, (Phase("Step", (*cards, *moves)),), values | {"weights_before": old, "weights": new})
+        return explain_fine_tuning(Step(before, after, problem), self._model(before, problem), focus)

@@ -24,6 +24,7 @@ from learnscope.networks.activations import CODES, RANGES, Activation, OutputAct
 from learnscope.networks.mlp_explanation import explain_backpropagation
 from learnscope.networks.network import require_targets
 from learnscope.networks.supervised import Layered, stable_rate
+from learnscope.networks.telling import Step
 
 HARD = 100.0  # a steepness at which a sigmoid looks like the step
 Count = Annotated[int, Field(ge=1, le=10**9)]
@@ -259,9 +260,7 @@ class MLP(Layered):
         return table[1, : len(potentials)], table[2, : len(potentials)]
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
-        return explain_backpropagation(
-            self._model(before, problem), str(self.output_activation), before, after, problem
-        )
+        return explain_backpropagation(Step(before, after, problem), self._model(before, problem), focus)
 
 
 def suggested_layers(inputs: int, outputs: int) -> tuple[int, int]:

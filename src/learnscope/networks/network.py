@@ -12,9 +12,7 @@ from learnscope.core.arrays import Floats, finite_array, records
 from learnscope.core.capabilities import Phases, WeightTitle
 from learnscope.core.clock import curve_row, is_measured, new_clock
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Card
 from learnscope.core.learner import Learner, State
-from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
@@ -240,15 +238,3 @@ def require_targets(data: Dataset) -> None:
         raise InputError(
             f"Every row has the class {quoted(data.classes[0])}; choose another target, or make the task a regression."
         )
-
-
-def tell_sample(
-    before: State, after: State, problem: Prepared, wanted: bool = True
-) -> tuple[str, Card, dict[str, Any]]:
-    """The title, first card and first values of any network's explanation."""
-    clock, now = before["clock"][0], after["now"][0]
-    x, d = problem.train_rows.inputs[now.sample].copy(), problem.train_rows.wanted[now.sample].copy()
-    title = f"Epoch {clock.rounds + 1:,}, step {clock.cursor + 1:,} of {len(problem.train):,}"
-    heading = f"Training sample {now.sample + 1:,}" + (", scaled" if problem.scaled else "")
-    line = f"x = {vector(x)}" + (f", wanted d = {show(d[0]) if len(d) == 1 else vector(d)}" if wanted else "")
-    return title, Card(heading, (line,)), {"sample": int(now.sample), "x": x, "d": d, "rate": float(now.rate)}

@@ -1,26 +1,26 @@
 """The perceptron (Rosenblatt, 1958), with ADALINE's linear output and Gallant's pocket."""
 
 import math
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.capabilities import Line, Place
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Card, Explanation, Focus, Phase
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
-from learnscope.core.notation import sum_of_products, vector
-from learnscope.core.numbers import factor, show
 from learnscope.core.settings import setting
 from learnscope.core.vectors import add_scaled, dot
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
 from learnscope.networks import epochs, measuring
 from learnscope.networks.activations import firing_threshold
-from learnscope.networks.network import require_targets, tell_sample
+from learnscope.networks.network import require_targets
+from learnscope.networks.perceptron_explanation import explain_perceptron
 from learnscope.networks.supervised import Layered, stable_rate
+from learnscope.networks.telling import Step
 
 
 class Neurons(NamedTuple):
@@ -190,15 +190,8 @@ class Perceptron(Layered):
         return lines
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
-        title, sample, values = tell_sample(before, after, problem)
-        cards = tell_correction(before["weights"], after, values["x"], values, str(self.activation), "x")
-        values |= {
-            "xi": after["xi"],
-            "y": after["y"],
-            "weights_before": [before["weights"]],
-            "weights": [after["weights"]],
-        }
-        return Explanation(title, (Phase("Step", (sample, *cards)),), values)
+        step, rules = Step(before, after, problem), (fire, correct, fill_pocket)
+        return explain_perceptron(step, str(self.activation), self.fires_at_zero, focus, rules)
 
 
 def empty_neurons(count: int, inputs: int) -> State:
@@ -208,28 +201,3 @@ def empty_neurons(count: int, inputs: int) -> State:
         "y": np.zeros(count),
         "pocket_accuracy": np.zeros(1),
     }
-
-
-def tell_correction(
-    old: Floats, after: State, inputs: Floats, values: dict[str, Any], activation: str, letter: str
-) -> list[Card]:
-    """Potential, output and weight change of the neuron that was most wrong. Its inputs are called `letter`."""
-    new, xi, y, d, x = after["weights"], after["xi"], after["y"], values["d"], np.array([1.0, *inputs])
-    k = int(np.argmax(np.abs(y - d)))
-    whose = f" of neuron {k + 1}" if len(y) > 1 else ""
-    if activation == "linear":
-        output = f"y = ξ = {show(y[k])}"
-    elif len(y) > 1:
-        output = f"ξ = {vector(xi)}: the highest wins, so y = {vector(y)}"
-    else:
-        output = f"y = {activation}(ξ) = {show(y[k])}"
-    change = (
-        f"w ← w − ε {letter} (y − d)",
-        f"= {vector(old[k])} − {show(values['rate'])} · {vector(x)} · {factor(y[k] - d[k])}",
-        f"= {vector(new[k])}",
-    )
-    return [
-        Card(f"Potential{whose}", (f"ξ = Σ wᵢ {letter}ᵢ = {sum_of_products(old[k], x)}", f"= {show(xi[k])}")),
-        Card("Output", (output,)),
-        Card(f"Weight change{whose}", change if y[k] != d[k] else ("y = d, so no weight moves.",)),
-    ]

@@ -9,9 +9,8 @@ from learnscope.core import limits
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import Phases, Place, Prototypes, WeightTitle
 from learnscope.core.errors import InputError
-from learnscope.core.explanation import Card, Explanation, Focus, Phase
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import State
-from learnscope.core.notation import vector
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Preparation, Prepared, prepare
@@ -21,10 +20,12 @@ from learnscope.networks.centers import grid_centers, ols_centers, suitable_unit
 from learnscope.networks.competitive import first_points
 from learnscope.networks.gaussians import Gaussians, respond_all
 from learnscope.networks.kohonen import Kohonen, suited_units
-from learnscope.networks.network import is_placing, phase_of, planned_epochs, require_targets, steps_to, tell_sample
-from learnscope.networks.perceptron import Neurons, empty_neurons, tell_correction
+from learnscope.networks.network import is_placing, phase_of, planned_epochs, require_targets, steps_to
+from learnscope.networks.perceptron import Neurons, empty_neurons
+from learnscope.networks.rbf_explanation import center_in, explain_gaussians
 from learnscope.networks.schedules import Ramp
 from learnscope.networks.supervised import Descending, neuron_title
+from learnscope.networks.telling import Step
 
 
 class RBF(Descending):
@@ -163,17 +164,9 @@ class RBF(Descending):
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         if is_placing(before):
-            return self._placer().explain(before, after, problem, focus)
-        title, sample, values = tell_sample(before, after, problem)
-        distances, phi = np.sqrt(after["squares"][: self.unit_count]), after["phi"][: self.unit_count]
-        responses = Card("Responses", (f"‖x − c‖ = {vector(distances)}", f"φ = exp(−(‖x − c‖ / b)²) = {vector(phi)}"))
-        old = after["weights"] if self._solves else before["weights"]
-        *cards, change = tell_correction(old, after, phi, values, self.output_activation, "φ")
-        if self._solves:
-            change = Card("Weights", ("They are solved for by least squares, over all samples at once.",))
-        values |= {"distances": distances, "phi": phi, "xi": after["xi"], "y": after["y"]}
-        values |= {"weights_before": self.get_weights(before), "weights": self.get_weights(after)}
-        return Explanation(title, (Phase("Step", (sample, responses, *cards, change)),), values)
+            return self._placer().explain(before, after, problem, center_in(focus))
+        step, old, new = Step(before, after, problem), self.get_weights(before), self.get_weights(after)
+        return explain_gaussians(step, old, new, self.output_activation, self._solves, focus)
 
     def _placer(self) -> Kohonen:
         return Kohonen(units=self.unit_count, learning_rate=0.3, conscience="none")

@@ -9,20 +9,20 @@ from numpy.random import Generator
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, Ints, Record, aligned_zeros
 from learnscope.core.capabilities import Lattice
-from learnscope.core.explanation import Card, Explanation, Focus, Phase
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.jit import inline
 from learnscope.core.learner import State
-from learnscope.core.numbers import counted, show
 from learnscope.core.packs import any_true, packs
 from learnscope.core.series import exp
 from learnscope.core.settings import setting
 from learnscope.core.vectors import in_packs, lowest
 from learnscope.data.prepared import Prepared
 from learnscope.networks import epochs, measuring
-from learnscope.networks.competitive import LAST_SHARE, Competitive, first_points, move_card, unit_rate
+from learnscope.networks.competitive import LAST_SHARE, Competitive, first_points, unit_rate
 from learnscope.networks.lattice import lay_lattice
-from learnscope.networks.network import tell_sample
 from learnscope.networks.schedules import Ramp
+from learnscope.networks.som_explanation import explain_map
+from learnscope.networks.telling import Step
 from learnscope.networks.units import Units, empty_units, measure_units, per_unit, square_distances, units_of
 
 SIDES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30, 50)
@@ -152,20 +152,5 @@ class SOM(Competitive):
         return Map(units_of(state, self.unit_count), places, state["pulls"], state["winner"], gaussian, hexagonal)
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
-        title, sample, values = tell_sample(before, after, problem, wanted=False)
-        (old,), (new,), k = self.get_weights(before), self.get_weights(after), int(after["winner"][0])
-        distances, pulls = np.sqrt(after["squares"][: self.unit_count]), after["pulls"][: self.unit_count]
-        radius, (row, column) = float(after["now"][0].radius), divmod(k, self.columns)
-        shape = "h = exp(−d² / 2σ²)" if self.neighborhood == "gaussian" else "h = 1 up to d = σ"
-        followers = counted(int((pulls > 0.01).sum()) - 1, "neighbour")
-        cards = (
-            sample,
-            Card(
-                "Winner",
-                (f"Unit {k + 1}, in row {row + 1} and column {column + 1}, at ‖x − w‖ = {show(distances[k])}",),
-            ),
-            Card("Neighbourhood", (f"{shape}, with σ = {show(radius)}", f"h is above 0.01 for {followers}.")),
-            move_card("The winner's move", "w ← w + θ h (x − w)", old[k], new[k], values["x"], values["rate"]),
-        )
-        values |= {"distances": distances, "winner": k, "radius": radius, "pulls": pulls}
-        return Explanation(title, (Phase("Step", cards),), values | {"weights_before": old, "weights": new})
+        step, rules = Step(before, after, problem), (neighborhood, organize)
+        return explain_map(step, self.map_lattice(), self.columns, self.neighborhood, focus, rules)

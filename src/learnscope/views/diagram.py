@@ -4,6 +4,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasLayers, Reshapes
+from learnscope.core.explanation import Focus
 from learnscope.core.learner import Moment
 from learnscope.core.notation import vector
 from learnscope.core.numbers import show, typeset
@@ -25,6 +26,14 @@ def diagram(moment: Moment, look: Look) -> Scene:
     return _Diagram(moment, look).scene
 
 
+def _followed(look: Look) -> Focus | None:
+    """What is selected, or else what the step follows. A weight that the step picked counts only in the update."""
+    told = look.step.focus if look.step else None
+    chosen = Focus(*look.selected, look.weight) if look.selected else told and told._replace(weight=None)
+    is_updating = look.step_phase is not None and look.step_phase.name == "Update"
+    return told if told and is_updating else chosen
+
+
 class _Diagram:
     """Its units are the panel's pixels. Layer 0 is the inputs."""
 
@@ -35,11 +44,14 @@ class _Diagram:
         self.titles = self.network.weight_titles(moment.problem)
         self.sizes = [self.links[0].shape[1], *map(len, self.links)]
         self.shown = [np.arange(min(size, MOST_NEURONS)) for size in self.sizes]
-        if look.selected:  # the neuron that is open for typing is always among them
-            shown = self.shown[self.titles[look.selected[0]].layer]
-            shown[-1] = max(shown[-1], look.selected[1])
+        self.focus = _followed(look)
+        self.followed_link = self._link_of(self.focus) if self.focus else None
+        if self.focus:  # what is followed is always among them
+            self._include(self.titles[self.focus.layer].layer, self.focus.unit)
+        if self.followed_link:
+            self._include(self.followed_link[0] - 1, self.followed_link[2])
 
-        self.names = [typeset(name) for name in moment.problem.input_names[:MOST_NEURONS]]
+        self.names = [typeset(moment.problem.input_names[k]) for k in self.shown[0]]
         left, most = min(8 + 6 * max(map(len, self.names)), 62), max(map(len, self.shown))
         height = max(look.height - LABEL_ROOM - BUTTON_ROOM * isinstance(self.network, Reshapes), 20)
         self.side = max(min(46.0, 0.86 * height / most, 0.6 * (look.width - left) / len(self.sizes)), 2)
@@ -53,6 +65,16 @@ class _Diagram:
         self._draw_neurons()
         if isinstance(self.network, Reshapes):
             self._draw_buttons()
+
+    def _include(self, layer: int, unit: int) -> None:
+        self.shown[layer][-1] = max(self.shown[layer][-1], unit)
+
+    def _link_of(self, focus: Focus) -> tuple[int, int, int] | None:
+        """Its layer, neuron and source. Biases and widths have no link."""
+        title = self.titles[focus.layer]
+        if focus.weight is None or title.first is None or (source := focus.weight - (title.first == 0)) < 0:
+            return None
+        return title.layer, focus.unit, source
 
     def _array_of(self, layer: int) -> int:
         return [title.layer for title in self.titles].index(layer)
@@ -69,6 +91,9 @@ class _Diagram:
             values.append(matrix[owners[-1][:, 1], owners[-1][:, 2]])
         link_ends, weights, owner = np.vstack(ends), np.concatenate(values), np.vstack(owners)
         widths = 0.3 + (5.0 if len(weights) <= 70 else 3.0) * np.abs(weights) / max(4.0, np.abs(weights).max())
+        if self.followed_link:
+            followed = (owner == self.followed_link).all(axis=1)
+            self.scene.layers["followed link"] = Links(link_ends[followed], widths[followed] + 6, palette.GOLD)
         for color, chosen in ((palette.ORANGE, weights < 0), (palette.BLUE, weights > 0)):
             self.scene.layers[f"links {color}"] = Links(link_ends[chosen], widths[chosen], color)
 
@@ -76,17 +101,20 @@ class _Diagram:
         shares = np.hstack([1.5 * t * (1 - t) + t**3, t * t * (3 - 2 * t)])  # along the painter's Bézier curve
         places = link_ends[:, None, :2] + shares * (link_ends[:, None, 2:] - link_ends[:, None, :2])
 
-        def tell(k: int) -> list[str]:
+        def place_of(k: int) -> tuple[int, int, int]:
             layer, unit, source = owner[k // len(t)].tolist()
-            title = self.titles[self._array_of(layer)]
-            name = column_name(title, source + (title.first == 0))
-            return [f"{title.title}, unit {unit + 1}: {name} = {show(weights[k // len(t)], 6)}", "Click to type it."]
+            array = self._array_of(layer)
+            return array, unit, source + (self.titles[array].first == 0)
 
-        def click(k: int) -> Action:
-            layer, unit, _ = owner[k // len(t)].tolist()
-            return Action("select", (self._array_of(layer), unit))
+        def tell(k: int) -> list[str]:
+            array, unit, column = place_of(k)
+            title, weight = self.titles[array], show(weights[k // len(t)], 6)
+            return [
+                f"{title.title}, unit {unit + 1}: {column_name(title, column)} = {weight}",
+                "Click to follow or type it.",
+            ]
 
-        self.scene.spots.append(Spots(places.reshape(-1, 2), tell, 5, click))
+        self.scene.spots.append(Spots(places.reshape(-1, 2), tell, 5, lambda k: Action("select", place_of(k))))
 
     def _draw_neurons(self) -> None:
         moment, problem, side = self.moment, self.moment.problem, self.side
@@ -111,9 +139,10 @@ class _Diagram:
             (self._array_of(layer), int(unit)) for layer in range(1, len(self.sizes)) for unit in self.shown[layer]
         ]
         centers = centers[len(short) :]
-        if self.look.selected in neurons:
+        if self.focus:
+            neuron = self._array_of(self.titles[self.focus.layer].layer), self.focus.unit  # a width is its centre's
             corners = (side / 2 + 1.5) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)])
-            layers["selected"] = Lines(centers[neurons.index(self.look.selected)] + corners, "accent", width=2.5)
+            layers["selected"] = Lines(centers[neurons.index(neuron)] + corners, "accent", width=2.5)
 
         def tell(k: int) -> list[str]:
             array, unit = neurons[k]
@@ -121,7 +150,7 @@ class _Diagram:
             return [
                 f"{title.title}, unit {unit + 1}",
                 f"{title.letter} = {vector(self.weights[array][unit])}",
-                "Click to edit it.",
+                "Click to follow or edit it.",
             ]
 
         self.scene.spots.append(Spots(centers, tell, 0.62 * side, lambda k: Action("select", neurons[k])))

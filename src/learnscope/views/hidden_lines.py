@@ -35,6 +35,9 @@ def draw_hidden_lines(plane: Plane, scene: Scene) -> None:
     middles = (starts + ends) / 2
     tips = middles + 0.075 * np.array([screen_normal(line, plane.x, plane.y) for _, line, _ in seen_lines])
     scene.layers["hidden lines"] = Lines(segments(starts, ends), COLOR, width=1.3, opacity=0.8)
+    focus = plane.look.step.focus if plane.look.step else None
+    if focus and focus.layer == 0 and focus.unit in units:
+        scene.layers["followed line"] = Lines(seen_lines[units.index(focus.unit)][2], COLOR, width=3)
     scene.layers["hidden normals"] = Lines(segments(middles, tips), COLOR, width=1.3)
     scene.layers["line handles"] = Points(middles, COLOR, "diamond", radius=4.5)
     scene.layers["turning handles"] = Points(tips, COLOR, radius=6, hollow=True)

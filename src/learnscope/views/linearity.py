@@ -34,6 +34,16 @@ def draw_lines(plane: Plane, scene: Scene) -> None:
             scene.legend.append(Key(f"{line.name} line", "accent", dashed=True))
 
 
+def draw_line_before(plane: Plane, scene: Scene) -> None:
+    """Where the learning line lay before the last step, if that moved it."""
+    if (step := plane.look.step) is None:
+        return
+    old, new = (step.values[name][0][0] for name in ("weights_before", "weights"))
+    if (old != new).any() and len(ends := line_across(plane.line(old), plane.x, plane.y)) == 2:
+        scene.layers["line before"] = Lines(ends, "ink", opacity=0.55, dashed=True)
+        scene.legend.append(Key("line before", "muted", dashed=True))
+
+
 def draw_margin(plane: Plane, scene: Scene) -> None:
     """The widest empty band between two classes."""
     found = _separability(plane.problem)

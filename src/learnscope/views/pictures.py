@@ -25,7 +25,7 @@ from learnscope.views.geometry import box_of
 from learnscope.views.grid import draw_grid
 from learnscope.views.hidden_lines import draw_hidden_lines
 from learnscope.views.landscape import Landscape, draw_contours, draw_map
-from learnscope.views.linearity import draw_lines, draw_margin, has_lines
+from learnscope.views.linearity import draw_line_before, draw_lines, draw_margin, has_lines
 from learnscope.views.look import Look
 from learnscope.views.map_cells import lattice_of
 from learnscope.views.plane import Plane, answers
@@ -120,11 +120,13 @@ VIEWS = {
     ),
     "continuous": View("Continuous", "The network's curve", draw_boundary, (predicts, _one_input), True, answers),
     "line": View("Vector", "The line's sides and weight vector", draw_lines, (network, _two_inputs, has_lines), True),
+    "line before": View("", "", draw_line_before, (network, _two_inputs, has_lines)),
     "margin": View("Margin", "The widest band between the classes", draw_margin, (network, _two_inputs, has_lines)),
     "hidden lines": View(
         "Hidden lines", "Each first-layer neuron's line, to be dragged", draw_hidden_lines, (can(HasCuts),)
     ),
     "lattice": View("Lattice", "Threads between the map's neighbours", prototypes.draw_lattice, (_is_map,), True),
+    "moves": View("", "", prototypes.draw_moves, (can(HasPrototypes),)),
     "units": View("", "", prototypes.draw_units, (can(HasPrototypes),)),
     "shifts": View(
         "Shifts", "Each unit's move since it got its class", prototypes.draw_shifts, (competes, can(HasPhases)), True

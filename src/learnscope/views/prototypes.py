@@ -7,6 +7,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Competes, HasCenters, HasLayers
+from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Moment
 from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show
@@ -19,6 +20,11 @@ from learnscope.views.plane import Plane, answers
 MOST_UNITS = 2500
 MOST_NUMBERED = 60
 MOST_CIRCLES = 300
+MOST_ARROWS = 100
+SHORTEST_ARROW = 0.01  # as a share of the picture
+ARROW_GAP = 0.02  # so that the unit does not hide the head
+PULL_GRADES = 5
+MOVE_COLOR = "#b03fc0"
 
 
 @remembered
@@ -35,7 +41,7 @@ def hits_of(plane: Plane) -> Ints:
 def draw_units(plane: Plane, scene: Scene) -> None:
     units = plane.prototypes
     points = plane.unit_places(units.points[:MOST_UNITS])
-    radius = 6.5 if len(points) <= 60 else 4.5 if len(points) <= 200 else 2.4
+    radius = _unit_radius(len(points))
     drag = None
     if isinstance(plane.moment.learner, HasCenters):
         scene.layers["units"] = Points(points, palette.DARK_GREEN, "cross", radius)
@@ -56,11 +62,48 @@ def draw_units(plane: Plane, scene: Scene) -> None:
         scene.layers["dead units"] = Points(points[dead], idle.color, idle.shape or "cross", radius - 1)
         scene.legend += [Key("unit", "ink", "circle"), replace(idle, label=f"dead: {dead.sum()}")]
     scene.spots.append(Spots(points, partial(_tell_unit, plane), 10, lambda unit: Action("select", (0, unit)), drag))
-    if plane.look.step is not None and (winner := plane.look.step.values.get("winner")) is not None:
-        scene.layers["winner"] = Points(points[winner : winner + 1], palette.GOLD, radius=radius + 5, ring=True)
-        scene.legend.append(Key("winner", palette.GOLD, "circle", ring=True))
+    if plane.look.step is not None:
+        _light_units(plane.look.step, points, radius, scene)
     if len(units.points) > MOST_UNITS:
         scene.caption += f" Only {MOST_UNITS:,} units are drawn."
+
+
+def _light_units(step: Explanation, points: Floats, radius: float, scene: Scene) -> None:
+    def ring(name: str, units: list[int], color: str) -> None:
+        if drawn := [unit for unit in units if unit < len(points)]:
+            scene.layers[name] = Points(points[drawn], color, radius=radius + 5, ring=True)
+            scene.legend.append(Key(name, color, "circle", ring=True))
+
+    lit = step.values.get("considered") or ([step.values["winner"]] if "winner" in step.values else [])
+    ring("winner", lit[:1], palette.GOLD)
+    ring("second nearest", lit[1:], "muted")
+    if step.focus and step.focus.layer == 0 and step.focus.unit not in lit:
+        ring("followed", [step.focus.unit], MOVE_COLOR)
+
+
+def draw_moves(plane: Plane, scene: Scene) -> None:
+    """The last step's: a halo for each neighbour's pull, and an arrow from each old place."""
+    if (step := plane.look.step) is None or "winner" not in step.values:
+        return
+    old, new = (plane.unit_places(step.values[name][:MOST_UNITS]) for name in ("weights_before", "weights"))
+    if "pulls" in step.values:
+        grades = np.rint(step.values["pulls"][:MOST_UNITS] * PULL_GRADES)
+        for grade in range(1, PULL_GRADES + 1):
+            radius = _unit_radius(len(new)) * (0.9 + 0.7 * grade / PULL_GRADES)
+            scene.layers[f"pull {grade}"] = Points(new[grades == grade], palette.GOLD, radius=radius)
+        scene.legend.append(Key("pull h", palette.GOLD, "circle"))
+    lengths = np.hypot(*((new - old) / (plane.x.high - plane.x.low, plane.y.high - plane.y.low)).T)
+    longest = np.argsort(-lengths)[:MOST_ARROWS]
+    if len(moved := longest[lengths[longest] > SHORTEST_ARROW]):
+        scene.layers["old places"] = Points(old[moved], MOVE_COLOR, radius=2.5, hollow=True)
+        shares = np.maximum(1 - ARROW_GAP / lengths[moved, None], 0.5)
+        tips = old[moved] + shares * (new - old)[moved]
+        scene.layers["moves"] = Lines(segments(old[moved], tips), MOVE_COLOR, width=1.6, arrows=True)
+        scene.legend.append(Key("this move", MOVE_COLOR))
+
+
+def _unit_radius(count: int) -> float:
+    return 6.5 if count <= 60 else 4.5 if count <= 200 else 2.4
 
 
 def _drag_center(plane: Plane, places: Floats, unit: int, to: Floats) -> Action:

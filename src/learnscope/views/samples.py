@@ -142,6 +142,6 @@ def heights(plane: Plane, response: Response) -> Array:
 
 def draw_last_sample(plane: Plane, scene: Scene) -> None:
     if plane.look.step is not None:
-        sample = plane.problem.train.take(np.array([plane.look.step.values["sample"]]))
+        sample = plane.look.step.values["example"]
         scene.layers["this sample"] = Points(places(plane.problem, sample, plane.axes), "accent", radius=11, ring=True)
         scene.legend.append(Key("this sample", "accent", "circle", ring=True))
