@@ -89,7 +89,6 @@ class Bench:
                 self.player.errands.excuse, self.player.is_scrubbed = "", False
                 self._follow_the_run()
             job()
-            self._as_set_up = self.run.learner, self.run.problem
             comparing.share_subject(self)
             self.player.snapshot()
 
@@ -105,13 +104,16 @@ class Bench:
     def _follow_the_run(self) -> None:
         """Going back in time, or playing on from there, brings other settings and samples."""
         run, (learner, problem) = self.run, self._as_set_up or (self.run.learner, self.run.problem)
+        setup = self.setup
         if learner is not run.learner:
-            self.setup = self.setup.with_settings(
-                **{k: value for k, value in run.learner if value != getattr(learner, k)}
-            )
-        if problem is not run.problem and isinstance(self.setup.source, Data):
-            self.setup = replace(self.setup, source=Samples(run.problem.train, run.problem.test, self.setup.source))
-        self._as_set_up = run.learner, run.problem
+            setup = setup.with_settings(**{k: value for k, value in run.learner if value != getattr(learner, k)})
+        if problem is not run.problem and isinstance(setup.source, Data):
+            setup = replace(setup, source=Samples(run.problem.train, run.problem.test, setup.source))
+        self.agree(setup)
+
+    def agree(self, setup: Setup) -> None:
+        """This describes the run as it stands."""
+        self.setup, self._as_set_up = setup, (self.run.learner, self.run.problem)
 
     async def open(self) -> None:
         def job() -> None:
@@ -236,7 +238,7 @@ class Bench:
                 self.begin(setup, None if name in ABOUT_THE_START else self.given_weights(), plain)
             else:
                 self.player.change(**changes)
-                self.setup = setup
+                self.agree(setup)
 
         await self.do(job)
 
@@ -287,6 +289,6 @@ class Bench:
     def show(self, setup: Setup, run: Run, look: Look) -> None:
         self.compile(run)
         self.player.load(run)
-        self.setup, self._as_set_up = setup, (run.learner, run.problem)
+        self.agree(setup)
         self.look = replace(look, views=self._views())
         self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1

@@ -117,7 +117,7 @@ def _adopt(bench: Bench, data: Data) -> None:
         else:
             split = setup.start().problem
             run.set_data(split.train, split.test)
-        bench.setup = setup
+        bench.agree(setup)
         drawn = [number for number, edit in enumerate(run.timeline.edits) if edit.kind == "data"]
         if len(drawn) > min(MOST_JOURNALED, MOST_JOURNALED_ROWS // len(data.subject)):
             run.forget_before(drawn[len(drawn) // 2])

@@ -45,7 +45,12 @@ def _graph_buttons(desk: Desk) -> None:
         )
         with element:
             caption = ui.label()
-        desk.follow(element, lambda: caption.set_text(f"{getattr(desk.bench.look, field)} ⇄"))
+
+        def update() -> None:
+            is_fixed = field == "curve_over" and desk.bench.rival_setup is not None  # two are compared by evaluations
+            caption.text = "evaluation" if is_fixed else f"{getattr(desk.bench.look, field)} ⇄"
+
+        desk.follow(element, update)
 
     with box("switches"):
         add("curve", EVOLUTION_CURVES)

@@ -29,8 +29,7 @@ def as_on_paper(xi: float) -> float:
 def potential_card(whose: str, weights: Floats, inputs: Floats, letter: str, xi: float) -> Card:
     """The inputs, which are called `letter`, begin with the bias's 1."""
     return Card(
-        f"Potential of {whose}, with {letter}₀ = 1",
-        worked(f"ξ = Σ wᵢ {letter}ᵢ", sum_of_products(weights, inputs), xi),
+        f"Potential of {whose}, with {letter}₀ = 1", worked(f"ξ = Σ wᵢ {letter}ᵢ", sum_of_products(weights, inputs), xi)
     )
 
 
