@@ -11,7 +11,7 @@ from learnscope.core.arrays import Array, Floats, Ints, Record, finite_array, re
 from learnscope.core.capabilities import Best, Brood, Members, Newcomers
 from learnscope.core.clock import new_clock
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.explanation import Card, Explanation, Focus
+from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import Learner, State, copy_state
 from learnscope.evolution import fitness, selection, statistics
 from learnscope.evolution.breeding import STALE, ask
@@ -20,6 +20,7 @@ from learnscope.evolution.colony import DRAWN, Colony, Operators, Space
 from learnscope.evolution.crossover import Crossover
 from learnscope.evolution.generations import World, evolve, next_batch, tell
 from learnscope.evolution.genomes import encode, read_bits
+from learnscope.evolution.mating import Mating, Told
 from learnscope.evolution.mating_explanation import explain_mating
 from learnscope.evolution.mutation import Mutation
 from learnscope.evolution.objectives import Objective
@@ -40,7 +41,7 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         """The NamedTuple for which this scheme registers its way of letting children in."""
 
     @abstractmethod
-    def tell_replacement(self, before: State, after: State, born: slice) -> str:
+    def tell_replacement(self, mating: Mating) -> Told:
         """What becomes of the children of one mating."""
 
     def _broods(self) -> list[tuple[int, int, int]]:
@@ -160,12 +161,11 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         return metrics
 
     def explain(self, before: State, after: State, problem: Objective, focus: Focus | None) -> Explanation:
-        mating = next_mating(before)
-        born = slice(mating.place, mating.place + mating.children)
-        fate = Card("Replacement", (self.tell_replacement(before, after, born),))
-        return explain_mating(
-            self, self.members(before, problem), colony_of(after), before["clock"][0], born, problem, fate
-        )
+        colony = self._prepared(before, problem)
+        members = self._members(colony, before, problem)
+        operators, space = self._operators(), self._space(problem)
+        mating = Mating(self, operators, space, problem, next_mating(before), colony, members, after)
+        return explain_mating(mating, before["clock"][0], self.tell_replacement(mating))
 
     def round_length(self, problem: Objective) -> int:
         return sum(-(-children // self._litter()) for _, _, children in self._broods())
@@ -216,19 +216,27 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         ].copy()
 
     def members(self, state: State, problem: Objective) -> Members:
-        colony, operators, space = colony_of(copy_state(state)), self._operators(), self._space(problem)
-        chances, demes = [], []
-        for deme, (first, end, _) in enumerate(self._broods()):
+        return self._members(self._prepared(state, problem), state, problem)
+
+    def _prepared(self, state: State, problem: Objective) -> Colony:
+        """With the fitness and the wheels that selection would work from. The state stays as it is."""
+        colony = colony_of(state | {name: state[name].copy() for name in ("fitness", "wheel", "pool")})
+        operators, space = self._operators(), self._space(problem)
+        for first, end in self.deme_rows():
             selection.prepare(colony, operators, space, first, end)
-            chances.append(selection.chances(colony, operators, first, end))
-            demes.append(np.full(end - first, deme))
+        return colony
+
+    def _members(self, colony: Colony, state: State, problem: Objective) -> Members:
+        operators, demes = self._operators(), self.deme_rows()
         size, genes = self.population, self._genes(problem)
-        bits = colony.rows[:size, :genes].reshape(size, problem.dimensions, -1) if space.bits else None
+        bits = (
+            colony.rows[:size, :genes].reshape(size, problem.dimensions, -1).copy() if self.genome == "binary" else None
+        )
         return Members(
             *self.get_population(state),
             np.maximum(colony.fitness[:size], 0),
-            np.hstack(chances),
-            np.hstack(demes),
+            np.hstack([selection.chances(colony, operators, first, end) for first, end in demes]),
+            np.repeat(np.arange(len(demes)), [end - first for first, end in demes]),
             bits,
         )
 
@@ -398,14 +406,3 @@ def next_mating(state: State) -> Record:
 
 def colony_of(state: State) -> Colony:
     return Colony(*(state[name] for name in Colony._fields))
-
-
-def tell_fates(after: State, born: slice, pending: str) -> str:
-    """Of children that wait for the end of the generation."""
-    if after["clock"][0].cursor:
-        return pending
-    fates = after["fates"][born.start - len(after["fates"]) : born.stop - len(after["fates"])]
-    return "The generation is complete. " + " ".join(
-        f"Child {k} takes place {fate + 1}." if fate >= 0 else f"Child {k} is dropped."
-        for k, fate in enumerate(fates, 1)
-    )

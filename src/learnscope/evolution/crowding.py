@@ -8,10 +8,11 @@ from numpy.random import Generator
 from learnscope.core.arrays import Ints
 from learnscope.core.errors import InputError
 from learnscope.core.learner import State
-from learnscope.core.numbers import show
 from learnscope.evolution import generations
 from learnscope.evolution.algorithm import GeneticAlgorithm
 from learnscope.evolution.colony import admit, distance, size_of
+from learnscope.evolution.mating import Mating, Told
+from learnscope.evolution.replace_phase import tell_duels
 
 
 class Duels(NamedTuple):
@@ -58,10 +59,5 @@ class Crowding(GeneticAlgorithm):
     def _scheme(self, state: State) -> Duels:
         return Duels(state["rivals"])
 
-    def tell_replacement(self, before: State, after: State, born: slice) -> str:
-        duels = []
-        for k, (child, rival) in enumerate(zip(range(born.start, born.stop), after["rivals"], strict=True), 1):
-            outcome = "takes its place" if after["fates"][child - self.population] >= 0 else "is dropped"
-            values = f"{show(after['values'][child])} against {show(before['values'][rival])}"
-            duels.append(f"Child {k} meets number {rival + 1}: {values}, so it {outcome}.")
-        return " ".join(duels)
+    def tell_replacement(self, mating: Mating) -> Told:
+        return tell_duels(mating, replace)

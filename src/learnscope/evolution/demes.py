@@ -12,9 +12,11 @@ from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
 from learnscope.evolution.colony import copy_individual
+from learnscope.evolution.mating import Mating, Told
 from learnscope.evolution.objectives import Objective
 from learnscope.evolution.ranking import BEST, WORST, find, number_rows
-from learnscope.evolution.steady_state import Overlapping, SteadyState, drop_the_worst
+from learnscope.evolution.replace_phase import tell_dropping, with_migration
+from learnscope.evolution.steady_state import Overlapping, SteadyState, drop_the_worst, fill_gaps
 
 
 class Islands(NamedTuple):
@@ -102,3 +104,9 @@ class Demes(SteadyState):
         return Islands(
             super()._scheme(state), self.migration_interval, state["leaving"], state["arriving"], state["migrated_at"]
         )
+
+    def tell_replacement(self, mating: Mating) -> Told:
+        generation, pairs = self.migrations(mating.after)
+        just_now = mating.ends_generation and generation == mating.after["clock"][0].rounds
+        told = tell_dropping(mating, replace, drop_the_worst, fill_gaps)
+        return with_migration(told, mating, pairs if just_now else pairs[:0], self.migration_interval)

@@ -15,7 +15,9 @@ from learnscope.evolution import generations
 from learnscope.evolution.algorithm import Selecting
 from learnscope.evolution.breeding import STALE
 from learnscope.evolution.colony import Colony, admit, size_of
+from learnscope.evolution.mating import Mating, Told
 from learnscope.evolution.ranking import WORST, find
+from learnscope.evolution.replace_phase import tell_insertion
 
 Replaces = Literal["worst", "parent", "random"]
 THE_WORST, A_PARENT, ANYONE = range(3)
@@ -77,12 +79,5 @@ class Incremental(Selecting):
         children, parents = super().brood(state)
         return Brood(children[:0], parents[:0])
 
-    def tell_replacement(self, before: State, after: State, born: slice) -> str:
-        whom = {"worst": "one of the worst", "parent": "a parent", "random": "drawn at random"}[self.replaces]
-        fates = after["fates"][born.start - self.population : born.stop - self.population]
-        return " ".join(
-            f"Child {k} replaces number {fate + 1}, {whom}."
-            if fate >= 0
-            else f"Child {k} is no better, and is dropped."
-            for k, fate in enumerate(fates, 1)
-        )
+    def tell_replacement(self, mating: Mating) -> Told:
+        return tell_insertion(mating, self.replaces, replace)

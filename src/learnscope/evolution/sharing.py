@@ -12,10 +12,11 @@ from learnscope.core.chance import below
 from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
-from learnscope.evolution.algorithm import tell_fates
 from learnscope.evolution.colony import Operators, size_of
 from learnscope.evolution.fitness import Scaling, fitness_of, niche_count, scale_of, share
+from learnscope.evolution.mating import Mating, Told
 from learnscope.evolution.options import constant_setting, scaling_setting, selection_setting
+from learnscope.evolution.replace_phase import tell_sharing
 from learnscope.evolution.selection import Selection
 from learnscope.evolution.steady_state import SteadyState, fill_gaps
 
@@ -93,7 +94,5 @@ class Sharing(SteadyState):
         count = self.population + self._broods()[0][2]
         return Niches(np.empty(count), np.empty(count), np.zeros(count, bool))
 
-    def tell_replacement(self, before: State, after: State, born: slice) -> str:
-        return tell_fates(
-            after, born, "When all are bred, the children join, and the lowest f/m are dropped one by one."
-        )
+    def tell_replacement(self, mating: Mating) -> Told:
+        return tell_sharing(mating, replace, fill_gaps)

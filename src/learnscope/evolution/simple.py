@@ -11,9 +11,11 @@ from learnscope.core.errors import InputError
 from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
-from learnscope.evolution.algorithm import Selecting, tell_fates
+from learnscope.evolution.algorithm import Selecting
 from learnscope.evolution.colony import Operators, admit, size_of
+from learnscope.evolution.mating import Mating, Told
 from learnscope.evolution.ranking import BEST, WORST, find
+from learnscope.evolution.replace_phase import tell_generational
 
 
 class Generational(NamedTuple):
@@ -73,5 +75,5 @@ class SimpleGA(Selecting):
         elite, ousted = np.empty((2, self.elitism), np.int64)
         return Generational(np.arange(2 * self.population), elite, ousted, np.zeros(2 * self.population, np.int64))
 
-    def tell_replacement(self, before: State, after: State, born: slice) -> str:
-        return tell_fates(after, born, f"When {self.population:,} children are bred, they replace the population.")
+    def tell_replacement(self, mating: Mating) -> Told:
+        return tell_generational(mating, self.elitism, replace)

@@ -11,9 +11,11 @@ from learnscope.core.jit import inline
 from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
-from learnscope.evolution.algorithm import Selecting, tell_fates
+from learnscope.evolution.algorithm import Selecting
 from learnscope.evolution.colony import Colony, admit, size_of
+from learnscope.evolution.mating import Mating, Told
 from learnscope.evolution.ranking import WORST, find, number_rows
+from learnscope.evolution.replace_phase import tell_dropping
 
 
 class Overlapping(NamedTuple):
@@ -82,5 +84,5 @@ class SteadyState(Selecting):
         rows, dropped = np.empty((2, 2 * self.population), np.int64)
         return Overlapping(np.array(self._broods(), np.int64), rows, dropped, np.zeros(2 * self.population, bool))
 
-    def tell_replacement(self, before: State, after: State, born: slice) -> str:
-        return tell_fates(after, born, "When all are bred, the children join, and as many of the worst are dropped.")
+    def tell_replacement(self, mating: Mating) -> Told:
+        return tell_dropping(mating, drop_the_worst, fill_gaps)

@@ -68,15 +68,27 @@ def draw_lineage(landscape: Landscape, scene: Scene) -> None:
 
 
 def draw_mating(landscape: Landscape, scene: Scene) -> None:
-    if landscape.look.step is None:
+    if landscape.look.step is None or landscape.look.step_phase is None:
         return
-    values = landscape.look.step.values
+    values, phase = landscape.look.step.values, landscape.look.step_phase.name
     parents, children = landscape.places(values["parent_points"]), landscape.places(values["children"])
     ties = segments(np.repeat(parents, len(children), axis=0), np.tile(children, (2, 1)))
     scene.layers["ties"] = Lines(ties, "#3a4bc8", width=1.5)
     scene.layers["parents"] = Points(parents, "#3a4bc8", radius=8, ring=True)
     scene.layers["children"] = Points(children, palette.ORANGE, "square", radius=5)
     scene.legend += [Key("parent", "accent", "circle", ring=True), Key("child", palette.ORANGE, "square")]
+    if phase == "Select" and len(losers := np.setdiff1d(values["contestants"], values["parents"])):
+        places = landscape.places(values["population"][losers[:MOST_LINES]])
+        scene.layers["contestants"] = Points(places, palette.DARK_GREEN, radius=7, ring=True)
+        scene.legend.append(Key("contestant", palette.GREEN, "circle", ring=True))
+    if phase == "Mutate" and any(values["mutated"]) and np.array_equal(values["child_genes"], values["children"]):
+        unmutated = landscape.places(values["crossed"])
+        scene.layers["mutations"] = Lines(segments(unmutated, children), palette.RED, width=1.6, arrows=True)
+        scene.legend.append(Key("mutation", palette.RED))
+    if phase == "Replace" and len(values["replaced"]):
+        places = landscape.places(values["population"][values["replaced"][-MOST_LINES:]])
+        scene.layers["replaced"] = Points(places, palette.RED, "cross", radius=5 if len(places) <= 2 else 3.6)
+        scene.legend.append(Key("replaced", palette.RED, "cross"))
 
 
 def draw_population_trail(landscape: Landscape, scene: Scene) -> None:
