@@ -270,6 +270,19 @@ def test_the_worked_example_of_backpropagation():
     np.testing.assert_allclose(second.about(0, 1).row["w"], [-0.229989525, 0.170010475, 0.485005238], atol=1e-9)
 
 
+def test_the_line_before_the_step_is_drawn():
+    run = ls.Run(ls.Perceptron(learning_rate=0.5), ls.dataset("and"), shuffle=False, weights=[[[-0.25, 0.5, -0.5]]])
+    right, wrong = run.advance(steps=1).step(), run.step()
+    assert "line before" not in picture(run.moment(), Look(steps=(right,))).layers
+    close(picture(run.moment(), Look(steps=(wrong,))).layers["line before"].points @ (0.5, -0.5), 0.25)
+
+
+def test_a_long_sum_shows_its_largest_terms():
+    run = ls.Run(ls.Perceptron(), ls.Dataset([np.arange(1, 13)], [1], task="regression"), scaling="none")
+    run.set_weights([[[0, *[1] * 11, -2]]])
+    assert "= (−2) · 12 + 1 · 11 + 1 · 10 + … = 42" in str(run.step())
+
+
 def test_the_picture_lights_a_sample_that_has_since_been_removed():
     run = ls.Run(ls.SOM(), TWO, seed=1, shuffle=False, scaling="standard").advance(steps=13)
     step, last = run.step(), run.problem.train.inputs[13]

@@ -85,7 +85,7 @@ def worked(formula: str, numbers: str, result: Term | str) -> tuple[Math, Math]:
     return Math(formula), Math(f"= {numbers} = {bold(result)}")
 
 
-def substituted(formula: str, terms: Mapping[str, Term], result: Term | Math) -> tuple[Math, Math]:
+def substituted(formula: str, terms: Mapping[str, Term], result: Term | str) -> tuple[Math, Math]:
     """`worked`, with numbers put in for the symbols on the right of "y = ..." or "y ← ...".
 
     Products are written with " · ", which is shown only between numbers.
@@ -104,9 +104,6 @@ def substituted(formula: str, terms: Mapping[str, Term], result: Term | Math) ->
 
 
 def bold(result: Term | str) -> str:
-    """`Math` is left as it is, having marked its own bold parts."""
-    if isinstance(result, Math):
-        return result
     if isinstance(result, np.ndarray):
         return _listed(map(bold, result))
     return rf"\mathbf{{{result if isinstance(result, str) else show(result)}}}"

@@ -4,7 +4,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.explanation import Card
-from learnscope.core.notation import Math, bold, shortened, substituted, sum_of_products, worked
+from learnscope.core.notation import MOST_TERMS, Math, bold, shortened, substituted, sum_of_products, worked
 from learnscope.core.numbers import factor, show
 from learnscope.networks.activations import TIE
 
@@ -14,6 +14,7 @@ FUNCTIONS = {
     "tanh": "tanh(λ · ξ)",
     "relu": "max(0, ξ)",
 }
+WHOLE_SUM = 9  # the most terms that are all written out
 LOW_OUTPUTS = {"step": "0", "sign": "−1"}
 
 
@@ -28,9 +29,14 @@ def as_on_paper(xi: float) -> float:
 
 def potential_card(whose: str, weights: Floats, inputs: Floats, letter: str, xi: float) -> Card:
     """The inputs, which are called `letter`, begin with the bias's 1."""
-    return Card(
-        f"Potential of {whose}, with {letter}₀ = 1", worked(f"ξ = Σ wᵢ {letter}ᵢ", sum_of_products(weights, inputs), xi)
-    )
+    title = f"Potential of {whose}, with {letter}₀ = 1"
+    if len(inputs) <= WHOLE_SUM:
+        numbers = sum_of_products(weights, inputs)
+    else:
+        largest = np.argsort(-np.abs(weights * inputs), kind="stable")[:MOST_TERMS]
+        numbers = sum_of_products(weights[largest], inputs[largest]) + " + …"
+        title = f"Potential of {whose}: the largest of {len(inputs):,} terms"
+    return Card(title, worked(f"ξ = Σ wᵢ {letter}ᵢ", numbers, xi))
 
 
 def output_card(activation: str, xi: float, y: float, steepness: float = 1.0, fires_at_zero: bool = True) -> Card:

@@ -135,8 +135,8 @@ def _line(weights: Floats) -> tuple[str, ...]:
     terms = {"w₀": bias, "w₁": across, "w₂": up}
     if up:
         slope = -across / up
-        line = f"{bold(-bias / up)} {'−' if slope < 0 else '+'} {bold(abs(slope))} · x₁"
-        return substituted(r"x₂ = −\frac{w₀}{w₂} − \frac{w₁}{w₂} · x₁", terms, Math(line))
+        line = f"{show(-bias / up)} {'−' if slope < 0 else '+'} {show(abs(slope))} · x₁"
+        return substituted(r"x₂ = −\frac{w₀}{w₂} − \frac{w₁}{w₂} · x₁", terms, line)
     if across:
         return (*substituted(r"x₁ = −\frac{w₀}{w₁}", terms, -bias / across), "It is vertical, since w₂ = 0.")
     return ("There is none, since w₁ = w₂ = 0.",)

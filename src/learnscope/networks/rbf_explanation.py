@@ -44,7 +44,7 @@ def explain_gaussians(
         Phase("Responses", (response, *neuron.output_cards()), (respond, fire)),
         Phase("Update", _solved_cards(neuron) if solved else neuron.update_cards(), (learn_sample, correct)),
     )
-    values = neuron.values | {"distances": center.distances, "phi": phi, "solved": solved}
+    values = neuron.values | {"distances": center.distances, "center": k, "phi": phi, "solved": solved}
     values |= {"weights_before": old, "weights": new}
     return step.told(phases, values, {"φ": phi} | neuron.row, focus or Focus(OUTPUTS, neuron.unit, column))
 

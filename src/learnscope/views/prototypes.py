@@ -76,9 +76,9 @@ def _light_units(step: Explanation, points: Floats, radius: float, scene: Scene)
 
     lit = step.values.get("considered") or ([step.values["winner"]] if "winner" in step.values else [])
     ring("winner", lit[:1], palette.GOLD)
-    ring("second nearest", lit[1:], "muted")
-    if step.focus and step.focus.layer == 0 and step.focus.unit not in lit:
-        ring("followed", [step.focus.unit], MOVE_COLOR)
+    ring("second nearest", lit[1:], palette.GREEN)
+    if step.focus and (followed := step.values.get("center", step.focus.unit)) not in lit:
+        ring("followed", [followed], MOVE_COLOR)
 
 
 def draw_moves(plane: Plane, scene: Scene) -> None:
