@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from learnscope.evolution.simple import SimpleGA
     from learnscope.evolution.steady_state import SteadyState
     from learnscope.lab.neuroevolution import network_objective
-    from learnscope.lab.run import Run
-    from learnscope.lab.storage import load
     from learnscope.networks.kohonen import Kohonen
     from learnscope.networks.lvq import LVQ
     from learnscope.networks.mlp import MLP
@@ -25,6 +23,7 @@ if TYPE_CHECKING:
     from learnscope.networks.polygons import polygon_network
     from learnscope.networks.rbf import RBF
     from learnscope.networks.som import SOM
+    from learnscope.public import Run, load
 
 __all__ = [
     "LVQ",
@@ -52,7 +51,7 @@ __all__ = [
 
 # Names load on first use, so that `learnscope --help` does not wait for Numba.
 _HOMES = {
-    "load": "lab.storage",
+    "load": "public",
     "network_objective": "lab.neuroevolution",
     "Demes": "evolution.demes",
     "Crowding": "evolution.crowding",
@@ -68,7 +67,7 @@ _HOMES = {
     "InputError": "core.errors",
     "MLP": "networks.mlp",
     "Perceptron": "networks.perceptron",
-    "Run": "lab.run",
+    "Run": "public",
     "SimpleGA": "evolution.simple",
     "dataset": "data.generators",
     "objective": "evolution.objectives",

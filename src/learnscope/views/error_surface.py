@@ -5,12 +5,12 @@ import numpy as np
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasErrorSurface, HasWeights, Place
 from learnscope.core.learner import Moment
+from learnscope.core.memory import remembered
 from learnscope.core.numbers import show
 from learnscope.core.scene import Axis, ColorBar, Lines, Points, Raster, Scene
 from learnscope.views import palette
 from learnscope.views.geometry import box_of, cell_centers, contours, grid_points
 from learnscope.views.look import Look
-from learnscope.views.memory import remembered
 from learnscope.views.plane import weight_count
 from learnscope.views.tables import column_name
 

@@ -9,6 +9,7 @@ import numpy as np
 from learnscope.core.arrays import Array, Floats
 from learnscope.core.capabilities import HasPopulation
 from learnscope.core.learner import Moment
+from learnscope.core.memory import remembered
 from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show, typeset
 from learnscope.core.scene import Axis, ColorBar, Key, Lines, Raster, Scene
@@ -16,7 +17,6 @@ from learnscope.evolution.objectives import Objective
 from learnscope.views import palette
 from learnscope.views.geometry import box_of, contours, grid_points, padded_axis, zoomed
 from learnscope.views.look import Look
-from learnscope.views.memory import remembered
 
 CURVE_POINTS = 900
 FRAME_WORK = 6_000_000  # steps of the formula that a moving map may cost

@@ -10,11 +10,10 @@ from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, typeset
 from learnscope.core.scene import Block, Key, Labels, Lines, Scene
 from learnscope.data.prepared import Prepared
-from learnscope.data.separability import Separability, separability
+from learnscope.data.separability import training_separability
 from learnscope.views import palette
 from learnscope.views.geometry import joined, line_across, line_in_plane, screen_normal
 from learnscope.views.look import Look
-from learnscope.views.memory import remembered
 from learnscope.views.plane import Plane
 
 
@@ -46,7 +45,7 @@ def draw_line_before(plane: Plane, scene: Scene) -> None:
 
 def draw_margin(plane: Plane, scene: Scene) -> None:
     """The widest empty band between two classes."""
-    found = _separability(plane.problem)
+    found = training_separability(plane.problem)
     if found is None or found.line is None or found.margin is None:
         scene.caption += " No line separates these classes." if found else ""
         return
@@ -94,17 +93,12 @@ def linearity_notes(moment: Moment) -> list[str]:
     return [_verdict(moment.problem)] if isinstance(moment.learner, HasLines) and moment.problem.train.classes else []
 
 
-@remembered
-def _separability(problem: Prepared) -> Separability | None:
-    return separability(problem.train_rows.inputs, problem.train.labels)
-
-
 def _verdict(problem: Prepared) -> str:
-    found = _separability(problem)
+    found = training_separability(problem)
     if found is None:
         return "The data are too large to check whether they are linearly separable."
     if not found.separable:
-        return "The training data are not linearly separable, so the perceptron cannot get them all right."
+        return "The training data are not linearly separable."
     units = " in scaled units" if problem.scaled else ""
     margin = "" if found.margin is None else f", with a margin of {show(found.margin, 3)}{units}"
     return f"The training data are linearly separable{margin}."

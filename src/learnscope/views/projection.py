@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnscope.core.arrays import Floats
+from learnscope.core.memory import remembered
 from learnscope.core.numbers import typeset
 from learnscope.core.scene import Axis
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Prepared
 from learnscope.views.geometry import padded_axis
 from learnscope.views.look import COMPONENTS, Look
-from learnscope.views.memory import remembered
 
 
 @dataclass(frozen=True, eq=False)

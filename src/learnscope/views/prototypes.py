@@ -9,12 +9,12 @@ from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Competes, HasCenters, HasLayers
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Moment
+from learnscope.core.memory import remembered
 from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show
 from learnscope.core.scene import Action, Key, Labels, Lines, Points, Scene, Spots
 from learnscope.views import palette
 from learnscope.views.geometry import segments
-from learnscope.views.memory import remembered
 from learnscope.views.plane import Plane, answers
 
 MOST_UNITS = 2500

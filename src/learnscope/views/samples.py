@@ -8,13 +8,13 @@ import numpy as np
 
 from learnscope.core.arrays import Array, Floats
 from learnscope.core.capabilities import Competes, Response
+from learnscope.core.memory import remembered
 from learnscope.core.notation import vector
 from learnscope.core.scene import Key, Layer, Lines, Points, Scene, Spots
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Prepared
 from learnscope.views import palette
 from learnscope.views.geometry import segments
-from learnscope.views.memory import remembered
 from learnscope.views.plane import Plane, answers
 from learnscope.views.projection import places, target_span
 

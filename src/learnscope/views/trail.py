@@ -5,10 +5,10 @@ import numpy as np
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasPrototypes
 from learnscope.core.learner import Moment
+from learnscope.core.memory import remembered
 from learnscope.core.scene import Box, Key, Lines, Scene
 from learnscope.views.boundary import boundary
 from learnscope.views.look import Look
-from learnscope.views.memory import remembered
 from learnscope.views.plane import Plane, answers
 
 MOST_CURVES = 7

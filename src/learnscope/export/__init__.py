@@ -1,0 +1,1 @@
+"""Runs as figures, films, tables, scripts and notebook output."""
