@@ -12,7 +12,7 @@ from learnscope.evolution.gene_table import GeneRow, gene_name, gene_table
 from learnscope.evolution.mating import Mating, Told, numbered
 from learnscope.evolution.mutation import BOUNDARY, FLIP, GAUSSIAN, MULTISCALE, SWAP, UNIFORM
 
-MOST_GENES = 3  # whose arithmetic is written out
+MOST_GENES = 4  # whose arithmetic is written out
 
 
 def tell_mutation(mating: Mating) -> Told:
