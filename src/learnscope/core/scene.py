@@ -86,6 +86,7 @@ class Axis:
     name: str = ""
     log: bool = False
     whole: bool = False  # ticks only at whole numbers
+    ticks: tuple[str, ...] = ()  # the names of categories that lie at 0, 1, 2…, in place of numbers
 
 
 @dataclass(frozen=True)

@@ -25,11 +25,13 @@ def curve(moment: Moment, look: Look) -> Scene:
     scene, (name, first) = graph.scene, next(iter(graph.past.items()))
     subject = name if graph.evolves else f"{name} error"
     scene.summary = f"The {subject} went from {show(first[0, 1])} to {show(first[-1, 1])}."
+    scene.y = replace(scene.y, name=look.curve.removesuffix("s") if graph.evolves else "error")
     graph.draw_own()
     graph.draw_rival()
     if look.chronicle:
         graph.draw_history(look.chronicle)
-    scene.layers["now"] = Points(graph.within(first[-1:]), "accent", radius=4)
+    if look.interactive or len(graph.ahead[name]) or len(first) <= 2:  # where it is not just the end
+        scene.layers["now"] = Points(graph.within(first[-1:]), "accent", radius=4)
     return scene
 
 
@@ -81,12 +83,16 @@ class _Graph:
     def draw_history(self, chronicle: Chronicle) -> None:
         scene = self.scene
         history.make_timeline(scene, chronicle, self._to_position)
-        history.draw_playhead(scene, next(iter(self.past.values()))[-1, 0])
+        if self.look.interactive:
+            history.draw_playhead(scene, next(iter(self.past.values()))[-1, 0])
         history.draw_edits(scene, chronicle, self._to_axis)
         if "test" in self.metrics:
             history.draw_best(scene, chronicle, self.within(self._series(self.moment, self.whole, "test_error")))
         history.draw_ghosts(scene, [self.within(points) for points in self.ghosts], self.look.ghosts, chronicle)
-        del scene.legend[3 if self.evolves else 4 :]  # there is room for no more, and the marks explain themselves
+        if self.look.interactive:  # there is room for no more, and the marks explain themselves
+            del scene.legend[3 if self.evolves else 4 :]
+        elif "best epoch" in scene.layers:
+            scene.legend.append(Key("lowest test error", palette.GOLD, "star"))
 
     def _series(self, moment: Moment, rows: Floats, metric: str) -> Floats:
         names = ("", *moment.learner.metric_names)

@@ -53,7 +53,8 @@ class _Diagram:
 
         self.names = [typeset(moment.problem.input_names[k]) for k in self.shown[0]]
         left, most = min(8 + 6 * max(map(len, self.names)), 62), max(map(len, self.shown))
-        height = max(look.height - LABEL_ROOM - BUTTON_ROOM * isinstance(self.network, Reshapes), 20)
+        has_buttons = look.interactive and isinstance(self.network, Reshapes)
+        height = max(look.height - LABEL_ROOM - BUTTON_ROOM * has_buttons, 20)
         self.side = max(min(46.0, 0.86 * height / most, 0.6 * (look.width - left) / len(self.sizes)), 2)
         pitch = min(1.45 * self.side, height / most)
         self.xs = np.linspace(left + self.side / 2, look.width - self.side / 2 - 4, len(self.sizes))
@@ -63,7 +64,7 @@ class _Diagram:
         self.scene = Scene("drawing", Axis(0, look.width), Axis(0, look.height), summary)
         self._draw_links()
         self._draw_neurons()
-        if isinstance(self.network, Reshapes):
+        if has_buttons:
             self._draw_buttons()
 
     def _include(self, layer: int, unit: int) -> None:

@@ -39,7 +39,8 @@ def draw_hidden_lines(plane: Plane, scene: Scene) -> None:
     if focus and focus.layer == 0 and focus.unit in units:
         scene.layers["followed line"] = Lines(seen_lines[units.index(focus.unit)][2], COLOR, width=3)
     scene.layers["hidden normals"] = Lines(segments(middles, tips), COLOR, width=1.3)
-    scene.layers["line handles"] = Points(middles, COLOR, "diamond", radius=4.5)
+    if plane.look.interactive:
+        scene.layers["line handles"] = Points(middles, COLOR, "diamond", radius=4.5)
     scene.layers["turning handles"] = Points(tips, COLOR, radius=6, hollow=True)
     scene.layers["plus signs"] = Labels(tips, ("+",) * len(tips), COLOR, size=12)
 

@@ -35,6 +35,7 @@ class Look:
     width: float = 400  # of the panel, in CSS pixels
     height: float = 300
     still: bool = True  # nothing moves, so there is time for a finer picture
+    interactive: bool = True  # a figure has no buttons, handles or hints for the pointer
     steps: tuple[Explanation, ...] = ()  # the last few, unless the run is too fast to follow
     phase: int = 0  # of the step, counted round and round
     weight: int | None = None  # the column of the selected row that the step follows

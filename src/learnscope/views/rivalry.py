@@ -21,7 +21,8 @@ def rival_picture(moment: Moment, look: Look) -> Scene:
     """It is only to be looked at: all that a gesture changes belongs to the other run."""
     if look.rival is None:
         return picture(moment, look)
-    scene = picture(look.rival, Look(look.rival_views, look.axes, look.window, look.turn, still=look.still))
+    own = Look(look.rival_views, look.axes, look.window, look.turn, still=look.still, interactive=look.interactive)
+    scene = picture(look.rival, own)
     scene.spots, scene.click = [replace(spots, click=None, drag=None) for spots in scene.spots], None
     return _titled(scene, "B", look.rival, moment)
 

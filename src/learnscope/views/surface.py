@@ -21,7 +21,7 @@ class Surface(Landscape):
 
     @property
     def caption(self) -> str:
-        return f"{super().caption} Drag to turn it."
+        return f"{super().caption} Drag to turn it." if self.look.interactive else super().caption
 
     def places(self, points: Floats) -> Floats:
         return self.projected(self._in_cube(points))[:, :2]
