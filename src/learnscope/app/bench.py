@@ -10,13 +10,13 @@ import numpy as np
 
 from learnscope.app import comparing
 from learnscope.app.notes import setup_of
-from learnscope.app.player import Player, Speed
 from learnscope.app.setups import Data, LoadedFile, Samples, Setup
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
 from learnscope.data.prepared import Prepared
 from learnscope.data.sketch import can_sketch
+from learnscope.lab.player import Player, Speed
 from learnscope.lab.run import Run, draw_seed
 from learnscope.lab.storage import Opened
 from learnscope.views.look import Look

@@ -10,10 +10,10 @@ from time import monotonic
 from fastapi import WebSocket, WebSocketDisconnect
 
 from learnscope.app.bench import Bench
-from learnscope.app.player import Snapshot
 from learnscope.app.pointer import Pointer
 from learnscope.app.workspace import Workspace
 from learnscope.core.scene import Panel, Scene
+from learnscope.lab.player import Snapshot
 from learnscope.stage.frames import FrameWriter
 from learnscope.views.look import Look
 from learnscope.views.panels import PANELS

@@ -62,7 +62,7 @@ LAYOUTS = {
 
 def add_pages(workspaces: Workspaces) -> None:
     async def page() -> None:
-        for sheet in ("lab", "controls", "panels", "steps", "hand"):
+        for sheet in ("lab", "controls", "hand"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
         dark = ui.dark_mode(None)
         links, tools = _header(dark)

@@ -1,7 +1,6 @@
 """What the mouse or a finger does on a scene: reading off, clicking, dragging, zooming and panning."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,51 +8,12 @@ import numpy as np
 from learnscope.app.bench import Bench
 from learnscope.app.building import ACTIONS
 from learnscope.app.drawing import Stroke
-from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError
 from learnscope.core.scene import Action, Scene, Spots, Tip
+from learnscope.stage.touch import Touch
 
 DOUBLE_CLICK_SECONDS = 0.4
 CLICK_PIXELS = 4  # a press that moves less is a click
-RIM_PIXELS = 7  # marks on the plot's edge reach so far beyond it
-
-
-@dataclass(frozen=True)
-class Touch:
-    """Where the pointer is on a scene."""
-
-    scene: Scene
-    shares: Floats  # of the plot's width and height, from the bottom left
-    pixels: Floats  # the plot's size
-
-    @property
-    def low(self) -> Floats:
-        return self._even(np.array([self.scene.x.low, self.scene.y.low]))
-
-    @property
-    def span(self) -> Floats:
-        return self._even(np.array([self.scene.x.high, self.scene.y.high])) - self.low
-
-    @property
-    def place(self) -> Floats:
-        return self.low + self.shares * self.span
-
-    def _even(self, points: Floats) -> Floats:
-        """Up a logarithmic axis, places are exponents."""
-        return np.stack([points[..., 0], np.log10(points[..., 1])], axis=-1) if self.scene.y.log else points
-
-    @property
-    def is_inside(self) -> bool:
-        rim = np.maximum(0.02, RIM_PIXELS / self.pixels)
-        return bool(((self.shares >= -rim) & (self.shares <= 1 + rim)).all())
-
-    def spot(self) -> tuple[Spots, int] | None:
-        for spots in reversed(self.scene.spots if self.is_inside else ()):
-            with np.errstate(over="ignore"):
-                distances = np.hypot(*((self._even(spots.points) - self.place) / self.span * self.pixels).T)
-            if (distances <= spots.reach).any():
-                return spots, int(np.nanargmin(distances))
-        return None
 
 
 class Pointer:

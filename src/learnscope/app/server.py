@@ -21,7 +21,7 @@ from learnscope.app.workspace import Workspaces, bench_of
 from learnscope.core.errors import InputError
 from learnscope.data.reading import parse_table, read_bytes
 from learnscope.lab import archive, storage
-from learnscope.stage.script import painter_script
+from learnscope.stage.script import painter_script, stage_style
 
 USUAL_PORT = 8765
 KEEPING_SECONDS = 2
@@ -73,6 +73,7 @@ def _application(workspaces: Workspaces) -> FastAPI:
     server = FastAPI(openapi_url=None)
     server.mount("/static", StaticFiles(directory=STATIC))
     server.get("/painter.js")(lambda: Response(painter_script(), media_type="text/javascript"))
+    server.get("/stage.css")(lambda: Response(stage_style(), media_type="text/css"))
     server.state.workspaces = workspaces
     server.websocket("/frames/{token}")(feed_frames)
     add_pages(workspaces)

@@ -9,11 +9,11 @@ from learnscope.app.desk import Desk
 from learnscope.app.forms import stop_slider
 from learnscope.app.history_bar import history_bar
 from learnscope.app.picture_card import picture_card
-from learnscope.app.player import SPEEDS
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.core.capabilities import HasPopulation
 from learnscope.core.learner import Learner
 from learnscope.core.numbers import counted
+from learnscope.lab.player import SPEEDS
 from learnscope.views.curves import EVOLUTION_CURVES
 
 

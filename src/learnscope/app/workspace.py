@@ -7,9 +7,9 @@ from time import monotonic
 
 from learnscope.app.bench import Bench
 from learnscope.app.keeping import Keeper
-from learnscope.app.player import Speed
 from learnscope.app.setups import Setup
 from learnscope.lab.learners import NETWORKS
+from learnscope.lab.player import Speed
 from learnscope.lab.run import Run
 from learnscope.lab.storage import Opened
 

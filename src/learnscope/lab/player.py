@@ -10,10 +10,10 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
-from learnscope.app.errands import SLICE_SECONDS, Errands
 from learnscope.core.explanation import Explanation
 from learnscope.core.learner import Moment
 from learnscope.lab.chronicle import Chronicle
+from learnscope.lab.errands import SLICE_SECONDS, Errands
 from learnscope.lab.run import Run
 
 SHORTEST_REST = 0.008
@@ -48,7 +48,10 @@ class Snapshot(NamedTuple):
 
 
 class Player:
-    """Its methods, and anything else that changes the run, are to be called through `do`."""
+    """Its methods, and anything else that changes the run, are to be called through `do`.
+
+    Whoever shares the run with other code never calls `do`, so that there is no thread, and calls `catch_up`.
+    """
 
     run: Run
     errands: Errands
@@ -65,13 +68,22 @@ class Player:
         self._lap = (0.0, 0)  # the time and step from which the true speed is being measured
         self._true_speed = 0.0
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        threading.Thread(target=self._work, daemon=True).start()
+        self._thread = threading.Thread(target=self._work, daemon=True)
 
     async def do(self, job: Callable[[], Result]) -> Result:
         """Run a job on the player's thread, between two slices of learning."""
+        if self._thread.ident is None:
+            self._thread.start()
         future: Future[Result] = Future()
         self._jobs.put((job, future))
         return await asyncio.wrap_future(future)
+
+    def catch_up(self, seconds: float) -> float | None:
+        """Do what is due on the caller's thread, for about so long. Returns the seconds until more is due, if any."""
+        end = perf_counter() + seconds
+        while (rest := self._rest()) == 0 and perf_counter() < end:
+            self._play_safely()
+        return rest
 
     def close(self) -> None:
         self._jobs.put(None)
