@@ -20,7 +20,10 @@ export function watchPointer(root, send) {
 
   function placeTip() {
     const left = at[0] + 14 + tip.offsetWidth < innerWidth ? at[0] + 14 : at[0] - 10 - tip.offsetWidth;
-    tip.style.translate = `${Math.max(left, 0)}px ${Math.min(at[1] + 16, innerHeight - tip.offsetHeight)}px`;
+    const top = Math.min(at[1] + 16, innerHeight - tip.offsetHeight);
+    tip.style.translate = "none";
+    const origin = tip.getBoundingClientRect(); // in a notebook, `fixed` is relative to one of its panes
+    tip.style.translate = `${Math.max(left, 0) - origin.left}px ${top - origin.top}px`;
   }
 
   /**

@@ -16,7 +16,7 @@ function themeOf(root) {
 /**
  * @param {HTMLElement} root
  * @param {(message: object) => void} send Told the visible panels' sizes, when a frame is wanted, and gestures.
- * @returns {{begin: () => void, receive: (frame: ArrayBuffer) => void}}
+ * @returns {{begin: () => void, present: (panels: [string, Panel][]) => void, receive: (frame: ArrayBuffer) => void}}
  */
 export function mount(root, send) {
   /** @type {Map<string, Panel>} */
@@ -70,17 +70,17 @@ export function mount(root, send) {
   new MutationObserver(repaint).observe(root, { attributeFilter: ["class"] });
   document.fonts.addEventListener("loadingdone", repaint);
 
-  return {
-    begin: () => report(true),
-    receive(frame) {
-      const changed = new Map(readFrame(frame, panels));
-      for (const [name, panel] of changed) panels.set(name, panel);
-      requestAnimationFrame(() => {
-        report(true); // first, so that the next frame is made while this one is painted
-        for (const element of visible.keys()) if (changed.has(element.dataset.panel)) show(element);
-        if (changed.has("tip")) showTip(changed.get("tip"));
-        root.dispatchEvent(new CustomEvent("painted", { detail: [...changed.keys()] }));
-      });
-    },
-  };
+  /** @param {[string, Panel][]} news */
+  function present(news) {
+    const changed = new Map(news);
+    for (const [name, panel] of changed) panels.set(name, panel);
+    requestAnimationFrame(() => {
+      report(true); // first, so that the next frame is made while this one is painted
+      for (const element of visible.keys()) if (changed.has(element.dataset.panel)) show(element);
+      if (changed.has("tip")) showTip(changed.get("tip"));
+      root.dispatchEvent(new CustomEvent("painted", { detail: [...changed.keys()] }));
+    });
+  }
+
+  return { begin: () => report(true), present, receive: (frame) => present(readFrame(frame, panels)) };
 }

@@ -94,3 +94,8 @@ def offered_views(moment: Moment) -> dict[str, tuple[str, str]]:
 def first_views(moment: Moment) -> frozenset[str]:
     views = ((name, view.on_at_first) for name, view in (*VIEWS.items(), *PANELS.items()) if view.applies(moment))
     return frozenset(name for name, on in views if (on(moment) if callable(on) else on))
+
+
+def picture_names(moment: Moment, look: Look) -> list[str]:
+    """The big picture, and its companions that are switched on."""
+    return ["picture", *(name for name, kind in COMPANIONS.items() if name in look.views and kind.applies(moment))]
