@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from learnscope.networks.rbf import RBF
     from learnscope.networks.som import SOM
     from learnscope.public import Run, load
+    from learnscope.public_experiments import sweep, validate
 
 __all__ = [
     "LVQ",
@@ -47,11 +48,15 @@ __all__ = [
     "objective",
     "polygon_network",
     "read_data",
+    "sweep",
+    "validate",
 ]
 
 # Names load on first use, so that `learnscope --help` does not wait for Numba.
 _HOMES = {
     "load": "public",
+    "sweep": "public_experiments",
+    "validate": "public_experiments",
     "network_objective": "lab.neuroevolution",
     "Demes": "evolution.demes",
     "Crowding": "evolution.crowding",

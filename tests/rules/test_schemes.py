@@ -285,7 +285,12 @@ def test_every_view_can_be_drawn(name, goal):
     for hidden, curve in (({"surface"}, "values"), ({"fitness"}, "diversity"), ({"surface", "fitness"}, "deviation")):
         look, moment = (
             Look(
-                frozenset(VIEWS) - hidden, still=False, step=step, past=(start,), curve=curve, curve_over="evaluation"
+                frozenset(VIEWS) - hidden,
+                still=False,
+                steps=(step,),
+                past=(start,),
+                curve=curve,
+                curve_over="evaluation",
             ),
             run.moment(),
         )

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,29 +42,44 @@ def learner_commands(
     return commands
 
 
+def with_all_settings(
+    action: Callable[..., int], learners: dict[str, type[Learner]], **sections: type[Settings]
+) -> Callable[..., int]:
+    """One command with the flags of every learner. `action` gets those that were given as `settings`."""
+    every = {
+        d.name: replace(d, default=None) for learner in reversed(learners.values()) for d in learner.declarations()
+    }
+    groups = {"settings": list(every.values())} | {name: own.declarations() for name, own in sections.items()}
+    return _with_flags(action, groups, action)
+
+
 def _command(
     learner: type[Learner], action: Callable[..., int], sections: dict[str, type[Settings]]
 ) -> Callable[..., int]:
-    own = [p for p in inspect.signature(action).parameters.values() if p.name not in ("learner", *sections)]
+    groups = {name: own.declarations() for name, own in {"settings": learner, **sections}.items()}
+    return _with_flags(action, groups, lambda settings, **rest: action(learner(**settings), **rest))
+
+
+def _with_flags(
+    action: Callable[..., int], groups: dict[str, list[Declaration]], call: Callable[..., int]
+) -> Callable[..., int]:
+    own = [p for p in inspect.signature(action).parameters.values() if p.name not in ("learner", *groups)]
     taken = {parameter.name for parameter in own}
-    groups = {"learner": learner, **sections}
     # Where a section's name is taken, as by --seed, the flag becomes --data-seed.
     flags = {
         f"data_{declaration.name}" if declaration.name in taken else declaration.name: (section, declaration)
-        for section, settings in groups.items()
-        for declaration in settings.declarations()
+        for section, declarations in groups.items()
+        for declaration in declarations
     }
 
-    def command(**given: Any) -> int:
+    def command(*words: str, **given: Any) -> int:
         values: dict[str, dict[str, Any]] = {section: {} for section in groups}
         for flag in flags.keys() & given.keys():
             section, declaration = flags[flag]
             values[section][declaration.name] = given.pop(flag)
-        return action(learner(**values.pop("learner")), **values, **given)
+        return call(*words, **values, **given)
 
-    headings = {
-        section: Group.create_ordered("Settings" if section == "learner" else section.title()) for section in groups
-    }
+    headings = {section: Group.create_ordered(section.title()) for section in groups}
     parameters = [
         *own,
         *(_flag(name, declaration, headings[section]) for name, (section, declaration) in flags.items()),

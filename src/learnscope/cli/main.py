@@ -14,6 +14,8 @@ COMMANDS = {
     "evolve": ("evolve:commands", "Run a genetic algorithm on an objective."),
     "resume": ("saved:resume", "Go on with a saved run."),
     "predict": ("saved:predict", "Print a saved network's answers to a file, as CSV."),
+    "validate": ("experiments:validate", "Cross-validate one network, or several on the same folds."),
+    "sweep": ("experiments:sweep", "Compare settings, models or schemes over many seeds."),
     "data": ("data:describe", "Show what the reader understands of a data file."),
 }
 

@@ -2,10 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from learnscope.core.numbers import show
+from learnscope.core.numbers import aligned, show
 
 
 def note(lines: Iterable[str]) -> None:
@@ -17,10 +17,11 @@ def print_result(result: dict[str, Any], as_json: bool, only_in_json: tuple[str,
     if as_json:
         print(json.dumps(result, allow_nan=False))
         return
-    rows = dict(_rows({name: value for name, value in result.items() if name not in only_in_json})).items()
-    width = max(len(name) for name, _ in rows)
-    for name, text in rows:
-        print(f"{name:<{width}}  {text}")
+    print(aligned(dict(_rows({name: value for name, value in result.items() if name not in only_in_json})).items()))
+
+
+def print_table(rows: Iterable[Sequence[str]]) -> None:
+    print(aligned(rows).replace("−", "-"))
 
 
 def _rows(result: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from learnscope.core.errors import InputError
 from learnscope.core.notation import Math
+from learnscope.core.numbers import aligned
 
 
 class Focus(NamedTuple):
@@ -37,9 +38,7 @@ class Card:
 
     @property
     def text(self) -> list[str]:
-        rows = self.cells.rows if self.cells else ()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        table = aligned(self.cells.rows).splitlines() if self.cells else []
         return [*table, *(line.text if isinstance(line, Math) else line for line in self.lines)]
 
     @property

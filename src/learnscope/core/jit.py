@@ -27,7 +27,7 @@ def _cache_folder() -> str:
     digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())
     for package in ("core", "data", "networks", "evolution", "views"):
         for source in sorted((Path(__file__).parents[1] / package).glob("*.py")):
-            if re.search(rb"core\.jit import|numba", text := source.read_bytes()):
+            if re.search(rb"core\.jit import|\.register\b|numba", text := source.read_bytes()):
                 digest.update(text)
     root = Path(numba.config.CACHE_DIR or user_cache_path("learnscope"))
     return str(root / f"kernels-{digest.hexdigest()[:16]}")

@@ -89,6 +89,11 @@ class Learner(Settings):
         """Whether there is nothing to see past the planned end, because rates have decayed by then."""
         return False
 
+    @property
+    def stops_by_itself(self) -> bool:
+        """Whether it can converge without being given a target."""
+        return False
+
     def fixed_differences(self, other: Self) -> list[str]:
         """The settings in which the other differs, and which cannot change in mid-run."""
         return [

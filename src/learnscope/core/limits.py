@@ -20,6 +20,7 @@ FORMULA_LENGTH = 2_000
 FORMULA_DEPTH = 100
 FORMULA_STEPS = 200_000  # once its sums are written out
 HISTORY_BYTES = 64_000_000
+RUNS, VARIANTS, JOBS = 20_000, 400, 256  # of one experiment
 
 
 def check(holder: str, amount: int, things: str, limit: int) -> None:

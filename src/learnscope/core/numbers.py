@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from learnscope.core.errors import InputError, quoted
 
@@ -56,3 +56,39 @@ def bit_string(bits: Iterable[Iterable[float]]) -> str:
     """A word of bits for each variable."""
     text = " ".join("".join(str(int(bit)) for bit in word) for word in bits)
     return text if len(text) <= 80 else text[:79] + "…"
+
+
+def as_typed(value: object) -> str:
+    """A setting's value as one word that reads back as the same: layers as 8x8."""
+    if isinstance(value, tuple):
+        return ("x" if all(isinstance(part, int) for part in value) else " ").join(map(as_typed, value)) or "none"
+    return (
+        "auto"
+        if value is None
+        else f"{value:.12g}"
+        if isinstance(value, float)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
+
+
+def typed_list(text: str) -> list[str]:
+    """Values between commas; or between semicolons or blanks, and then a comma may be decimal."""
+    between = (
+        ";"
+        if ";" in text
+        else r",\s+|\s+,\s*"
+        if re.search(r",\s|\s,", text)
+        else ","
+        if not re.search(r"\S\s+\S", text)
+        else r"\s+"
+    )
+    return [part.strip() for part in re.split(between, text.strip(" ,")) if part.strip()]
+
+
+def aligned(rows: Iterable[Sequence[str]]) -> str:
+    """A table for a terminal."""
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

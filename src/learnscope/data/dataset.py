@@ -85,6 +85,11 @@ class Dataset:
             return np.array(self.classes)[labels]
         return values[:, 0] if values.shape[1] == 1 else values
 
+    def confusion(self, answers: Ints) -> Ints:
+        """How often each true class, in a row, got each answer."""
+        count = len(self.classes or ())
+        return np.bincount(self.labels * count + answers, minlength=count * count).reshape(count, count)
+
     def take(self, rows: Array) -> Self:
         """Some of the rows, with the same columns and classes."""
         part = copy(self)

@@ -189,15 +189,19 @@ def principal_directions(centered: Floats) -> tuple[Floats, Floats]:
     return np.pad(directions, ((0, lacking), (0, 0))), np.pad(sizes[:2] / len(sample) ** 0.5, (0, lacking))
 
 
+def shuffled_by_class(data: Dataset, seed: int) -> Ints:
+    """The rows' numbers, one class after the other."""
+    shuffled = np.random.default_rng([seed, 1]).permutation(len(data))  # a stream apart from the learner's
+    return shuffled[np.argsort(data.labels[shuffled], kind="stable")] if data.classes else shuffled
+
+
 def _held_out(data: Dataset, share: float, seed: int) -> Array:
     """Which rows are for testing. Every class keeps a training row."""
     if not share:
         return np.zeros(len(data), bool)
     groups = data.labels if data.classes else np.zeros(len(data), np.int64)
-    shuffled = np.random.default_rng([seed, 1]).permutation(len(data))  # a stream apart from the learner's
-    by_class = shuffled[np.argsort(groups[shuffled], kind="stable")]
     held = np.zeros(len(data), bool)
-    held[by_class] = np.diff(np.floor(np.arange(len(data) + 1) * share + 0.5)) > 0
+    held[shuffled_by_class(data, seed)] = np.diff(np.floor(np.arange(len(data) + 1) * share + 0.5)) > 0
     for group in np.setdiff1d(groups, groups[~held]):
         held[np.argmax(groups == group)] = False
     return held

@@ -58,6 +58,14 @@ class GeneticAlgorithm(BreedingOptions, Learner):
     def follows_plan(self) -> bool:
         return self.generations is not None or self.evaluations is not None
 
+    @property
+    def planned_evaluations(self) -> int:
+        if self.generations is None and self.evaluations is not None:
+            return self.evaluations
+        generations = USUAL_GENERATIONS if self.generations is None else self.generations
+        bred = self.population + generations * sum(children for _, _, children in self._broods())
+        return min(bred, self.evaluations or bred)
+
     def changes_for(self, name: str, value: Any) -> dict[str, Any]:
         """Another genome needs other operators."""
         afresh = {"crossover": None, "mutation": None, "mutation_rate": None, "gray": False}

@@ -96,6 +96,10 @@ class Network(Learner):
     def _error_to_reach(self) -> float:
         return -1.0 if self.target_error is None else self.target_error
 
+    @property
+    def stops_by_itself(self) -> bool:
+        return self._error_to_reach() >= 0
+
     def pose(self, subject: Any, seed: int, **options: Any) -> tuple[Self, Prepared]:
         if not isinstance(subject, Dataset):
             raise InputError(f"A network learns from a data set, not from {quoted(subject)}.")

@@ -53,7 +53,7 @@ class _Graph:
         every = np.vstack([*self.past.values(), *self.ahead.values(), *self.ghosts, *self.rival.values()])
         from_zero = not self.evolves or look.curve != "values"
         falls = from_zero or not moment.problem.maximize
-        self.scene = Scene("chart", self._across(every[:, 0].max()), _upright(every[:, 1], from_zero, falls))
+        self.scene = Scene("chart", self._across(every[:, 0].max()), upright_axis(every[:, 1], from_zero, falls))
 
     def within(self, points: Floats) -> Floats:
         """Zero has no place on a logarithmic axis, so it is drawn on the floor."""
@@ -135,7 +135,7 @@ def _metrics_of(moment: Moment, look: Look) -> dict[str, str]:
     return {name: metric for name, metric in wanted.items() if metric in moment.metrics or name == "training"}
 
 
-def _upright(values: Floats, from_zero: bool, falls: bool) -> Axis:
+def upright_axis(values: Floats, from_zero: bool, falls: bool) -> Axis:
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     smallest = float(values[values > 0].min(initial=high))

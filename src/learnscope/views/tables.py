@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from learnscope.core.arrays import Ints
 from learnscope.core.capabilities import (
     Competes,
     HasLayers,
@@ -15,6 +16,7 @@ from learnscope.core.capabilities import (
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, subscript
 from learnscope.core.scene import Block
+from learnscope.data.dataset import Dataset
 from learnscope.lab.diagnoses import diagnose
 from learnscope.views.look import Look
 from learnscope.views.plane import answers
@@ -35,12 +37,18 @@ _METRIC_TITLES = {
 }
 
 
+def metric_title(name: str) -> str:
+    return _METRIC_TITLES.get(name, name.replace("_", " ").capitalize())
+
+
+def metric_text(name: str, value: float, digits: int = 4) -> str:
+    if name.endswith("accuracy"):  # rounded down, so that 100 % means that every sample is right
+        return f"{np.floor(1000 * value + 1e-9) / 10:g} %"
+    return f"{value:,}" if isinstance(value, int) and value < 10**9 else show(value, digits)
+
+
 def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
-    value = moment.metrics[name]
-    # Rounded down, so that 100 % means that every sample is right.
-    text = f"{np.floor(1000 * value + 1e-9) / 10:g} %" if name.endswith("accuracy") else show(value, digits)
-    text = f"{value:,}" if isinstance(value, int) and value < 10**9 else text
-    return _METRIC_TITLES.get(name, name.replace("_", " ").capitalize()), text
+    return metric_title(name), metric_text(name, moment.metrics[name], digits)
 
 
 def readouts(moment: Moment, look: Look) -> list[Block]:
@@ -83,11 +91,14 @@ def _confusion(moment: Moment) -> list[Block]:
     if not isinstance(moment.learner, Predicts) or not 0 < len(moment.problem.train.classes or ()) <= MOST_COLUMNS:
         return []
     role, data = ("test", moment.problem.test) if len(moment.problem.test) else ("training", moment.problem.train)
-    count, names = len(data.classes), [str(name) for name in data.classes]
     given = moment.learner.respond(moment.state, moment.problem, data.inputs).labels
-    counts = np.bincount(data.labels * count + given, minlength=count * count).reshape(count, count)
+    return confusion_block(f"Confusion matrix, {role} data", data, data.confusion(given))
+
+
+def confusion_block(title: str, data: Dataset, counts: Ints) -> list[Block]:
+    names = [str(name) for name in data.classes or ()]
     rows = [("true ↓  answer →", *names), *((name, *map(str, row)) for name, row in zip(names, counts, strict=True))]
-    return [Block("grid", f"Confusion matrix, {role} data", tuple(rows))]
+    return [Block("grid", title, tuple(rows))]
 
 
 def column_name(title: WeightTitle, column: int) -> str:
