@@ -41,7 +41,7 @@ def canvas(page, panel="picture"):
 def seen(page, frame):
     page.get_by_role("slider").fill(str(frame))
     page.evaluate(PAINTED)
-    pixels = canvas(page).evaluate("c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.join()")
+    pixels = canvas(page).evaluate("canvas => canvas.toDataURL()")
     return page.locator(".block-figure p").all_inner_texts(), pixels
 
 
