@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from learnscope.core.errors import InputError
+    from learnscope.core.settings import setting
     from learnscope.data.dataset import Dataset
     from learnscope.data.generators import dataset
     from learnscope.data.reading import read_data
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from learnscope.networks.kohonen import Kohonen
     from learnscope.networks.lvq import LVQ
     from learnscope.networks.mlp import MLP
+    from learnscope.networks.own_kinds import Supervised, Unsupervised
     from learnscope.networks.perceptron import Perceptron
     from learnscope.networks.polygons import polygon_network
     from learnscope.networks.rbf import RBF
@@ -42,12 +44,15 @@ __all__ = [
     "Sharing",
     "SimpleGA",
     "SteadyState",
+    "Supervised",
+    "Unsupervised",
     "dataset",
     "load",
     "network_objective",
     "objective",
     "polygon_network",
     "read_data",
+    "setting",
     "sweep",
     "validate",
 ]
@@ -68,6 +73,9 @@ _HOMES = {
     "SOM": "networks.som",
     "Kohonen": "networks.kohonen",
     "RBF": "networks.rbf",
+    "Supervised": "networks.own_kinds",
+    "Unsupervised": "networks.own_kinds",
+    "setting": "core.settings",
     "Dataset": "data.dataset",
     "InputError": "core.errors",
     "MLP": "networks.mlp",

@@ -151,7 +151,7 @@ class Network(Learner):
             heed_stop=heed_stop,
         )
         steps = min(steps, steps_to(state, state["border"][0])) if placing else steps
-        train(self._model(state, problem), self._exam(problem), course, rng, steps, curve)
+        self._train(state, problem, course, rng, steps, curve)
         if placing and not is_placing(state):
             self._cross_border(state, problem)
             self._lay_ramps(state)
@@ -208,6 +208,11 @@ class Network(Learner):
 
     @abstractmethod
     def weight_titles(self, problem: Prepared) -> list[WeightTitle]: ...
+
+    def _train(
+        self, state: State, problem: Prepared, course: Course, rng: Generator, steps: int, curve: Floats
+    ) -> None:
+        train(self._model(state, problem), self._exam(problem), course, rng, steps, curve)
 
     def _lay_ramps(self, state: State) -> None:
         for schedule, ramp in zip(state["schedules"], self._ramps(state), strict=False):
