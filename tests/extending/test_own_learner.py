@@ -158,6 +158,14 @@ print(repr(ls.Run(NeuralGas(), ls.dataset("xor")).step().code))
     assert done.stdout.split() == ["True", "''"], done.stderr
 
 
+def test_it_is_swept_and_cross_validated():
+    swept = ls.sweep(NeuralGas(epochs=2), MOONS, vary={"units": [3, 5]}, seeds=[7], jobs=1)
+    assert fingerprint(swept.open(1)) == fingerprint(ls.Run(NeuralGas(epochs=2, units=5), MOONS, seed=7).advance())
+    fold = ls.validate(NoisyAdaline(epochs=2), MOONS, folds=3, seed=1, jobs=1).open(0)
+    held = fold.problem.test
+    assert fold.metrics["test_accuracy"] == (fold.predict(held.inputs) == held.targets).mean()
+
+
 def test_it_is_a_classifier_for_scikit_learn():
     classifier = Classifier(NoisyAdaline(epochs=10), random_state=1).set_params(learner__rate=0.05)
     assert classifier.fit(MOONS.inputs, MOONS.targets).score(MOONS.inputs, MOONS.targets) > 0.75
