@@ -1,6 +1,5 @@
 """The middle column: the pictures, and the transport over the curve."""
 
-import math
 from functools import partial
 
 from nicegui import ui
@@ -12,7 +11,6 @@ from learnscope.app.picture_card import picture_card
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.core.capabilities import HasPopulation
 from learnscope.core.learner import Learner
-from learnscope.core.numbers import counted
 from learnscope.lab.player import SPEEDS
 from learnscope.views.curves import EVOLUTION_CURVES
 
@@ -98,9 +96,8 @@ def _speed_slider(desk: Desk) -> None:
     player, learner = desk.bench.player, desk.bench.run.learner
 
     def choose(index: int) -> None:
-        count, of_rounds = player.speed = SPEEDS[index]
-        unit = learner.round_name if of_rounds else learner.step_name
-        label.text = "Flat out" if count == math.inf else f"{counted(int(count), unit)}/s"
+        player.speed = SPEEDS[index]
+        label.text = player.speed.label(learner)
 
     with box("speed"):
         label = ui.label()

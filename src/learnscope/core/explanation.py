@@ -135,8 +135,13 @@ div.learnscope-step {
   section { flex: 1 1 20em; max-width: 34em }
   h2, h3 { margin: 0.5em 0 0.2em !important; font-size: 0.9em !important; opacity: 0.75 }
   p { margin: 0.25em 0 !important; text-align: left !important }
-  math { font-size: 1.15em; math-style: normal }
+  math { font: 1.05em "STIX Two Math", "Cambria Math", "Latin Modern Math", "DejaVu Math TeX Gyre", math }
+  math { math-style: normal }
+  [mathvariant="bold"] { font-weight: 700 }
+  table { margin: 0.2em 0 !important; table-layout: auto !important }
+  tr { background: none !important }
   .step-card { margin: 0.4em 0; padding: 0.1em 0.8em 0.4em; border-radius: 0.5em; background: #8881 }
+  .step-card { overflow: auto hidden }
   .key, .lit { background: #5566ee22 }
   .cut { border-left: 2px solid #56e }
 }"""

@@ -11,7 +11,8 @@ from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 from learnscope.core.explanation import Explanation
-from learnscope.core.learner import Moment
+from learnscope.core.learner import Learner, Moment
+from learnscope.core.numbers import counted
 from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.errands import SLICE_SECONDS, Errands
 from learnscope.lab.run import Run
@@ -28,6 +29,10 @@ Result = TypeVar("Result")
 class Speed(NamedTuple):
     per_second: float
     of_rounds: bool
+
+    def label(self, learner: Learner) -> str:
+        unit = learner.round_name if self.of_rounds else learner.step_name
+        return "Flat out" if self.per_second == math.inf else f"{counted(int(self.per_second), unit)}/s"
 
 
 SPEEDS = (

@@ -51,6 +51,10 @@ def _metric(moment: Moment, name: str, digits: int = 4) -> tuple[str, str]:
     return metric_title(name), metric_text(name, moment.metrics[name], digits)
 
 
+def metric_rows(moment: Moment) -> tuple[tuple[str, str], ...]:
+    return tuple(_metric(moment, name) for name in moment.metrics)
+
+
 def readouts(moment: Moment, look: Look) -> list[Block]:
     return [Block("figure", title, ((text,),)) for title, text in headlines(moment)]
 
@@ -83,7 +87,7 @@ def statistics(moment: Moment, look: Look) -> list[Block]:
         rows += [("Speed", f"{speed:,.0f} {unit}s a second")]
     if isinstance(learner, HasPopulation):
         return [*population_statistics(moment), Block("table", "Counts", tuple(rows))]
-    results = tuple(_metric(moment, name) for name in moment.metrics)
+    results = metric_rows(moment)
     return [Block("table", "Results", results), Block("table", "The run", tuple(rows)), *_confusion(moment)]
 
 
