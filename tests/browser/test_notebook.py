@@ -2,6 +2,8 @@
 
 import re
 from base64 import b64encode
+from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
@@ -149,6 +151,19 @@ def test_two_stages_of_one_run_agree_and_names_stay_text(notebook):
     press(first, "+ Sample")
     expect(second.locator(".inside")).to_contain_text("<b>")
     assert notebook.page.locator("b").count() == 0
+
+
+def test_a_learner_from_outside_the_package(notebook):
+    gas = run_path(Path(__file__).parents[2] / "examples" / "neural_gas.py")["NeuralGas"]
+    run = ls.Run(gas(epochs=2), ls.dataset("moons"), seed=1)
+    cell = notebook.display(run.show())
+    press(cell, "Play")
+    expect(rounds(cell)).to_have_text("2")
+    press(cell, "Start", "+ Sample")
+    expect(cell.locator(".inside h2")).to_have_text("Epoch 1, step 1 of 200")
+    expect(cell.locator(".step-card").first).to_be_visible()
+    expect(cell.get_by_role("status")).to_be_hidden()
+    assert "Quantization error" in run._repr_html_()
 
 
 def test_a_failing_objective_is_reported(notebook):

@@ -5,7 +5,8 @@ nothing happens while nobody is watching.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -98,6 +99,7 @@ class Stage(anywidget.AnyWidget):
     def _follow_cell(self) -> None:
         """It may have done anything to the run."""
         if self._viewers:
+            self._notice = ""
             self._player.errands.stay()
             if self._player.playing:
                 self._player.play()
@@ -106,11 +108,17 @@ class Stage(anywidget.AnyWidget):
 
     def _obey(self, action: Action) -> None:
         self._notice = ""
-        try:
+        with self._reporting():
             self._orders()[action.kind](*action.values)
-        except Exception as error:  # the user's own code may fail, and a widget's traceback is shown nowhere
-            self._notice = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         self._note_change()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """The user's own code may fail, and a widget's traceback is shown nowhere."""
+        try:
+            yield
+        except Exception as error:
+            self._notice = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
     def _orders(self) -> dict[str, Callable[..., None]]:
         player = self._player
@@ -184,7 +192,9 @@ class Stage(anywidget.AnyWidget):
         look = replace(self._look, still=still, steps=steps, past=past, chronicle=chronicle, ghosts=ghosts)
         panels: dict[str, Panel] = {}
         for name, (width, height) in viewer.sizes.items():
-            if PANELS[name].applies(moment):
+            if not PANELS[name].applies(moment):
+                continue
+            with self._reporting():
                 panels[name] = panel = PANELS[name].show(moment, replace(look, width=width, height=height))
                 if isinstance(panel, Scene):
                     panels[name] = viewer.scenes[name] = _hands_off(panel)
