@@ -24,6 +24,26 @@ class Run(run.Run):
 
         return run_html(self)
 
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        view: str | Iterable[str] | None = None,
+        *,
+        hide: str | Iterable[str] | None = None,
+        axes: tuple[str | int, str | int] | None = None,
+        window: tuple[float, float, float, float] | None = None,
+        frames: int | None = None,
+    ) -> None:
+        """Write a figure (.png, .svg, .pdf), a film (.gif), a replay (.html), a table (.csv) or a script (.py).
+
+        `view` names what to draw: "picture", "curve", "diagram" or any view of the lab, or several of them; for a
+        table, "curve", "weights" or "population". `hide` leaves usual views out. `axes` are two inputs or variables,
+        by name or from 1, and `window` is the plane's left, right, bottom and top.
+        """
+        from learnscope.export.files import export
+
+        export(self, path, view=view, hide=hide, axes=axes, window=window, frames=frames)
+
 
 def load(path: str | os.PathLike[str], *, objective: Any = None, learner: Any = None) -> Run:
     """Open a saved run. Python code is never stored, so a function or a learner of your own is given again."""

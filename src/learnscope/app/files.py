@@ -1,4 +1,4 @@
-"""The header's ways in and out: open, save, and copy a link."""
+"""The header's ways in and out: open, save, export, and copy a link."""
 
 import asyncio
 import json
@@ -8,6 +8,7 @@ from typing import Any
 from nicegui import events, ui
 
 from learnscope.app.desk import Desk
+from learnscope.app.export_menu import bench_exports
 from learnscope.app.notes import notes_on
 from learnscope.app.widgets import box, button, complaint, set_attribute
 from learnscope.core import limits
@@ -44,8 +45,8 @@ async def receive(desk: Desk, name: str, content: bytes) -> None:
 
 
 def file_tools(desk: Desk, hint: str, trouble: str) -> None:
-    """`trouble` is why the address's link could not be opened."""
-    bench, error, news = desk.bench, complaint(), ui.label(hint).classes("remark").props("role=status")
+    """`hint` joins the help of Open. `trouble` is why the address's link could not be opened."""
+    bench, error, news = desk.bench, complaint(), ui.label().classes("remark").props("role=status")
     desk.complain(error, trouble)
 
     async def packed(pack: Callable[..., Any]) -> Any:
@@ -61,13 +62,16 @@ def file_tools(desk: Desk, hint: str, trouble: str) -> None:
         copying = f"navigator.clipboard.writeText({json.dumps(link)}).then(() => true, () => false)"
         if await ui.run_javascript(copying, timeout=30):
             news.text = "The link is copied."
-            ui.timer(4, lambda: news.set_text(hint), once=True)
+            ui.timer(4, lambda: news.set_text(""), once=True)
         else:  # some browsers allow copying only within the click itself
             _show_link(link)
 
-    opener = file_button(desk, "Open", "A saved run, or a table", lambda *file: receive(desk, *file), error)
+    opener = file_button(
+        desk, "Open", f"A saved run, or a table. {hint}".strip(), lambda *file: receive(desk, *file), error
+    )
     opener.classes("takes-drops")
     button("Save", lambda: desk.attempt(save(), error), help="Download the run, with its data and history")
+    bench_exports(desk)
     button("Copy link", lambda: desk.attempt(copy_link(), error), help="An address that opens the run as it stands")
 
 

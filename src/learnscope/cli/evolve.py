@@ -7,7 +7,7 @@ from cyclopts import Parameter
 from learnscope.cli.data import Target
 from learnscope.cli.flags import Json, Save, Seed, learner_commands, many
 from learnscope.cli.objective import Bounds, Dimensions, Maximize, Minimize, Score, named_objective
-from learnscope.cli.progress import conclude
+from learnscope.cli.progress import Figure, conclude
 from learnscope.core.learner import Learner
 from learnscope.evolution.catalog import BUILT_IN
 from learnscope.lab.learners import SCHEMES
@@ -30,10 +30,11 @@ def evolve(
     score: Score = None,
     seed: Seed = None,
     save: Save = None,
+    figure: Figure = None,
     json: Json = False,
 ) -> int:
     goal = named_objective(objective, bounds, dimensions, maximize, minimize, data, target, hidden, score)
-    return conclude(Run(learner, goal, seed=seed), save, json)
+    return conclude(Run(learner, goal, seed=seed), save, json, figure=figure)
 
 
 commands = learner_commands("scheme", SCHEMES, evolve)

@@ -16,6 +16,7 @@ COMMANDS = {
     "predict": ("saved:predict", "Print a saved network's answers to a file, as CSV."),
     "validate": ("experiments:validate", "Cross-validate one network, or several on the same folds."),
     "sweep": ("experiments:sweep", "Compare settings, models or schemes over many seeds."),
+    "export": ("export:export", "Write a saved run as a figure, film, replay, table or script."),
     "data": ("data:describe", "Show what the reader understands of a data file."),
 }
 

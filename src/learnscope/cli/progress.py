@@ -4,7 +4,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Annotated, Any
+
+from cyclopts import Parameter
 
 from learnscope.cli.report import note, print_result
 from learnscope.core.capabilities import HasPopulation
@@ -14,14 +16,24 @@ from learnscope.lab.run import Run
 from learnscope.views.linearity import linearity_notes
 
 QUIET_SECONDS = 0.5
+Figure = Annotated[Path | None, Parameter(help="Draw the result into this file: .png, .svg, .pdf or .gif.")]
 
 
 def conclude(
-    run: Run, save: Path | None, as_json: bool, amounts: dict[str, int] | None = None, weights: bool = False
+    run: Run,
+    save: Path | None,
+    as_json: bool,
+    amounts: dict[str, int] | None = None,
+    weights: bool = False,
+    figure: Path | None = None,
 ) -> int:
     """Returns the exit code. After Ctrl-C the run is saved and reported as it stands."""
     if save is not None:
         writable(save)  # before the time is spent
+    if figure is not None:
+        from learnscope.export import files
+
+        files.kind_of(figure)
     code = 0
     try:
         _follow(run, _further(run, amounts) if amounts else _to_the_end(run))
@@ -33,6 +45,8 @@ def conclude(
     finally:  # a closed pipe must not cost the run
         if save is not None:
             run.save(save)
+        if figure is not None:
+            files.export(run, figure)
     return code or int(run.divergence is not None)
 
 

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from learnscope.cli.data import Classes, Ignore, Target, Task, named_data
 from learnscope.cli.flags import Json, Save
-from learnscope.cli.progress import conclude
+from learnscope.cli.progress import Figure, conclude
 from learnscope.cli.report import note
 from learnscope.core.errors import InputError
 from learnscope.data.dataset import Dataset
@@ -32,6 +32,7 @@ def resume(
     classes: Classes = None,
     task: Task = None,
     save: Save = None,
+    figure: Figure = None,
     json: Json = False,
 ) -> int:
     opened = load(run)
@@ -46,7 +47,7 @@ def resume(
     }
     if not amounts and opened.status in ("finished", "converged"):
         note([f"The run has already {opened.status}; give --{opened.learner.round_name}s to go on."])
-    return conclude(opened, save, json, amounts)
+    return conclude(opened, save, json, amounts, figure=figure)
 
 
 def predict(run: Path, file: Path, /, *, target: Target = None, ignore: Ignore = None) -> None:

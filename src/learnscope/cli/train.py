@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
 from learnscope.cli.flags import Json, Save, Seed, learner_commands
-from learnscope.cli.progress import conclude
+from learnscope.cli.progress import Figure, conclude
 from learnscope.cli.report import note
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError, quoted
@@ -41,6 +41,7 @@ def train(
     show_weights: Annotated[bool, Parameter(negative=False, help="Report the final weights too.")] = False,
     seed: Seed = None,
     save: Save = None,
+    figure: Figure = None,
     json: Json = False,
 ) -> int:
     samples = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
@@ -59,7 +60,7 @@ def train(
     )
     note([f"{held_out.name}: {line}" for line in held_out.notes] if held_out else [])
     note(["The data are scaled; errors are in scaled units."] if run.problem.scaled else [])
-    return conclude(run, save, json, weights=show_weights)
+    return conclude(run, save, json, weights=show_weights, figure=figure)
 
 
 def _typed_weights(text: str | None) -> Any:

@@ -98,9 +98,8 @@ class Canvas:
         self._trim(artist, place, overhang)
 
     def _trim(self, artist: Any, place: Place, overhang: float = 0) -> None:
-        edges = Bbox.from_extents(
-            place.left - overhang, place.bottom + overhang, place.right + overhang, place.top - overhang
-        )
+        # Top first, or an SVG gets a rectangle of negative height, which hides everything.
+        edges = Bbox.from_extents(place.left, place.top, place.right, place.bottom).padded(overhang)
         artist.set(zorder=self._next(), clip_path=None, clip_box=TransformedBbox(edges, self._axes.transData))
 
     def _image(self, pixels: Array, corners: Floats, place: Place) -> None:

@@ -41,6 +41,10 @@ def places_for(versions: Sequence[Sequence[Scene]]) -> tuple[list[Place], tuple[
     margins = [
         Margins(*np.max([_margins(version[k], *size) for version in versions], axis=0)) for k, size in enumerate(sizes)
     ]
+    for column in (pictures[k::across] for k in range(across)):
+        sides = {side: max((getattr(margins[k], side) for k in column), default=0) for side in ("left", "right")}
+        for k in column:
+            margins[k] = margins[k]._replace(**sides)
     left = max(margins[row[0]].left for row in rows)
     right = max(margins[row[-1]].right for row in rows)
     places, y, end = {}, 0.0, left

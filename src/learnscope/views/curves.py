@@ -107,6 +107,8 @@ class _Graph:
         """The axis grows in round steps, so that the picture stays calm while the curve moves."""
         moment, learner = self.moment, self.moment.learner
         furthest = max(furthest, *self._to_axis(np.array([self.look.chronicle.end if self.look.chronicle else 0.0])))
+        if not self.look.interactive:  # a figure has no need of room to grow
+            return Axis(0, max(furthest, 1), "evaluation" if self.by_evaluation else learner.round_name, whole=True)
         if self.by_evaluation:
             return Axis(0, _round_up(max(10 * self._spent()[0, 0], 1.02 * furthest)), "evaluation", whole=True)
         plan = moment.position + learner.steps_left(moment.state, moment.problem) / learner.round_length(moment.problem)

@@ -62,6 +62,7 @@ class _Diagram:
 
         summary = f"A {'-'.join(map(str, self.sizes))} network. Blue links are positive weights, orange ones negative."
         self.scene = Scene("drawing", Axis(0, look.width), Axis(0, look.height), summary)
+        self.scene.caption = "" if look.interactive else summary
         self._draw_links()
         self._draw_neurons()
         if has_buttons:

@@ -12,7 +12,7 @@ from learnscope.data.prepared import principal_directions
 from learnscope.views.geometry import line_across, line_in_plane, padded_axis
 from learnscope.views.look import Look
 from learnscope.views.plane import Plane
-from learnscope.views.samples import sample_marks, shown_samples, tell_sample
+from learnscope.views.samples import sample_keys, sample_marks, shown_samples, tell_sample
 
 
 def hidden_layers(moment: Moment) -> int:
@@ -41,6 +41,7 @@ def hidden_space(moment: Moment, look: Look) -> Scene:
         line = line_in_plane(np.r_[evidence - signals[0] @ output[1:], output[1:]], origin, basis)
         scene.layers["boundary"] = Lines(line_across(line, scene.x, scene.y), width=2)
     scene.layers |= sample_marks(problem, points)
+    scene.legend = [] if look.interactive else sample_keys(problem)  # in the lab, the big picture has it
     scene.spots.append(Spots(points, partial(tell_sample, Plane(moment, look))))
     return scene
 
