@@ -12,12 +12,15 @@ from learnscope.export.figures import painted
 from learnscope.export.film import film
 from learnscope.export.selection import Selection
 from learnscope.lab.run import Run
+from learnscope.views.palette import CLASS_COLORS, PURPLE, RED, THEME
 from learnscope.views.pictures import window_of
 
 USUAL_FRAMES = 40
 DOTS_AN_INCH = 90
 FRAME_MS, LAST_FRAME_MS = 120, 2000
 PALETTE_FRAMES = 3
+EXACT_COLORS = (*THEME.values(), *CLASS_COLORS, PURPLE, RED)
+NEARLY_WHITE = 246
 
 
 def gif_bytes(run: Run, selection: Selection, frames: int) -> bytes:
@@ -45,6 +48,8 @@ def _palette(pixels: Array) -> Image.Image:
     """A colour counts by the root of its area, so that both wide shades and small marks come out true."""
     codes, areas = np.unique(pixels.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
     colors = (np.repeat(codes, np.sqrt(areas).astype(int))[None, :, None] >> np.array([16, 8, 0])).astype(np.uint8)
-    palette = Image.fromarray(colors).quantize(254, Image.Quantize.MEDIANCUT)
-    palette.putpalette([255, 255, 255, *(palette.getpalette() or ())])  # the paper stays white
+    palette = Image.fromarray(colors).quantize(255 - len(EXACT_COLORS), Image.Quantize.MEDIANCUT)
+    shades = np.reshape(palette.getpalette() or (), (-1, 3))
+    shades[shades.min(axis=1) > NEARLY_WHITE] = 255  # Pillow's search is coarse, and would tint the paper
+    palette.putpalette(b"".join(bytes.fromhex(color[1:]) for color in EXACT_COLORS) + shades.astype(np.uint8).tobytes())
     return palette

@@ -17,15 +17,8 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from learnscope.core.arrays import Array, Floats
 from learnscope.core.scene import Facets, Labels, Layer, Lines, Links, Points, Raster, Shape, Tiles
 from learnscope.export.lettering import families_for, printable
+from learnscope.views.palette import THEME
 
-THEME = {
-    "ink": "#1b2030",
-    "muted": "#545d73",
-    "faint": "#dcdfe7",
-    "paper": "#ffffff",
-    "rim": "#ffffff",
-    "accent": "#3a4bc8",
-}
 POINTS_AN_INCH = 72
 MOST_SHAPES = 5000  # more than these become one picture within an SVG or PDF, or viewers would crawl
 

@@ -12,6 +12,15 @@ PINK, PURPLE = "#cc79a7", "#8a63c4"
 DARK, DARK_GREEN, RED = "#1b2030", "#0b6b2f", "#d0112b"
 CLASS_COLORS = (ORANGE, BLUE, GREEN, PINK, GOLD, "#56b4e9", "#8c6d31", "#7f7f7f", "#7b52ab", "#b5ab13")
 CLASS_SHAPES: tuple[Shape, ...] = ("square", "circle", "triangle", "diamond", "down", "cross", "plus")
+# The light theme, for figures. Pages take theirs from stage/theme.css.
+THEME = {
+    "ink": "#1b2030",
+    "muted": "#545d73",
+    "faint": "#dcdfe7",
+    "paper": "#ffffff",
+    "rim": "#ffffff",
+    "accent": "#3a4bc8",
+}
 
 # Shades are translucent, so that one picture serves the light theme and the dark.
 SIGNED = (f"{ORANGE}85", f"{ORANGE}00", f"{BLUE}00", f"{BLUE}85")
