@@ -3,6 +3,7 @@
 import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -116,9 +117,22 @@ def test_a_python_objective_gets_a_marked_place(tmp_path):
     assert np.array_equal(runpy.run_path(path)["experiment"]().population, run.population)
 
 
+def test_an_own_learner_gets_a_marked_place_and_all_other_files(tmp_path):
+    gas = runpy.run_path(Path(__file__).parents[2] / "examples/neural_gas.py")["NeuralGas"](units=5, epochs=2)
+    run = ls.Run(gas, ls.dataset("moons", size=20), seed=1).advance(epochs=1)
+    run.set_weights([part / 2 for part in run.weights])
+    run.advance().export(path := tmp_path / "again.py")
+    assert "units=5" in path.read_text()
+    path.write_text(path.read_text().replace("    # FILL IN", "    return gas\n    #"))
+    assert fingerprint(runpy.run_path(path, {"gas": gas})["experiment"]()) == fingerprint(run)
+    run.export(tmp_path / "gas.svg", "trail")
+    run.export(tmp_path / "gas.csv", "weights")
+    assert "epoch 2<" in (tmp_path / "gas.svg").read_text(encoding="utf-8")
+    assert np.array_equal(np.loadtxt(tmp_path / "gas.csv", delimiter=",", skiprows=1, usecols=(3, 4)), run.weights[0])
+
+
 def test_a_run_without_its_history_is_refused(tmp_path):
     run = small_run("mlp").advance(epochs=2)
-    run.forget_before(0)
     run.forget_before(1)
     with pytest.raises(ls.InputError, match="no history before step 46"):
         run.export(tmp_path / "again.py")

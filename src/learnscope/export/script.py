@@ -23,7 +23,7 @@ from learnscope.lab.run import Run
 from learnscope.lab.timeline import Edit
 
 _PLACE = """def {name}({parameters}):
-    # FILL IN: Python code is never stored. {what} was called {called!r}.
+    # FILL IN: Python code is never stored. {what} was {called!r}.
     raise NotImplementedError("Put your own code into {name}().")"""
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from learnscope.core.arrays import finite_array
 from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.core.learner import Moment
+from learnscope.core.numbers import counted
 from learnscope.core.scene import Box, Scene
 from learnscope.data.matching import position
 from learnscope.lab.run import Run
@@ -38,7 +39,8 @@ class Selection(NamedTuple):
         scenes = [scene for name in self.panels if isinstance(scene := PANELS[name].show(moment, look), Scene)]
         when = f"{moment.learner.round_name} {moment.clock.rounds:,}"
         if moment.clock.cursor and moment.clock.rounds < EARLY_ROUNDS:
-            when += f", {moment.learner.step_name} {moment.clock.cursor:,}"
+            when += f" + {counted(int(moment.clock.cursor), moment.learner.step_name)}"
+        when += ", about to diverge" * (moment.status == "diverged")
         if not look.rival:
             scenes[0].title = f"{scenes[0].title or moment.learner.title}, {when}"
         return scenes

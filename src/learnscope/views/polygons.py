@@ -15,7 +15,8 @@ def draw_polygons(plane: Plane, scene: Scene) -> None:
         owners = [(number, corner) for number, polygon in enumerate(polygons) for corner in range(len(polygon.corners))]
         corners = np.array([corner for polygon in polygons for corner in polygon.corners])
         scene.layers["polygons"] = Lines(outlines, "accent", width=1.2, dashed=True)
-        scene.layers["corners"] = Points(corners, "accent", "square", radius=4.5, hollow=True)
+        if plane.look.interactive:
+            scene.layers["corners"] = Points(corners, "accent", "square", radius=4.5, hollow=True)
         scene.legend.append(Key("drawn", "accent", dashed=True))
         if unfinished is None:
             hint = ["Drag this corner to rebuild the network."]
