@@ -1,4 +1,4 @@
-"""What the parts of a bench's page share: the bench, and keeping every control true to it."""
+"""What the parts of a page share: keeping every control true to what it shows, and on a bench's page the bench."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -15,18 +15,13 @@ from learnscope.lab.storage import Opened
 PATIENCE = 0.6  # seconds
 
 
-class Desk:
-    def __init__(self, bench: Bench, other_setup: Callable[[], Setup], take_run: Callable[[Opened], Awaitable[None]]):
-        self.bench, self.other_setup = bench, other_setup  # the latter is the Networks bench's
-        self.take_run = take_run  # to whichever bench it belongs
-        self.take_table: Callable[[str, bytes], Awaitable[None]] | None = None
+class Controls:
+    def __init__(self) -> None:
         self.dialogs = ui.element().classes("offstage")
         self.waiting: ui.element | None = None  # shown while an action takes long
-        self.unfolded = False  # "More settings"
         self._followers: list[tuple[ui.element, Callable[[], Any]]] = []
         self._complaint: ui.label | None = None
         self._under_way = 0
-        self._synced_at, self._was_playing = 0.0, False
 
     def follow(self, owner: ui.element, update: Callable[[], Any]) -> None:
         """Call `update` now and after every action, for as long as its owner is on the page."""
@@ -46,15 +41,7 @@ class Desk:
 
         self.follow(box, update)
 
-    def keep_up(self) -> None:
-        """Follow what the run and the pointer do by themselves. While the run plays, now and then is enough."""
-        if not self._under_way and (
-            not self.bench.player.playing or monotonic() > self._synced_at + 0.5 or not self._was_playing
-        ):
-            self.sync()
-
     def sync(self) -> None:
-        self._synced_at, self._was_playing = monotonic(), self.bench.player.playing
         for owner, update in list(self._followers):
             if not owner.is_deleted:
                 update()
@@ -68,7 +55,7 @@ class Desk:
             self._complaint.text = ""
 
     async def attempt(self, action: Awaitable[Any], complaint: ui.label | None = None) -> None:
-        """Do something to the bench. Bad input becomes a sentence in `complaint`, next to its cause."""
+        """Bad input becomes a sentence in `complaint`, next to its cause."""
         self.forgive()
         self._under_way += 1
         patience = asyncio.get_running_loop().call_later(PATIENCE, self._show_waiting, True)
@@ -88,3 +75,24 @@ class Desk:
     def _show_waiting(self, waiting: bool) -> None:
         if self.waiting is not None and not self.waiting.is_deleted:
             self.waiting.visible = waiting
+
+
+class Desk(Controls):
+    def __init__(self, bench: Bench, other_setup: Callable[[], Setup], take_run: Callable[[Opened], Awaitable[None]]):
+        super().__init__()
+        self.bench, self.other_setup = bench, other_setup  # the latter is the Networks bench's
+        self.take_run = take_run  # to whichever bench it belongs
+        self.take_table: Callable[[str, bytes], Awaitable[None]] | None = None
+        self.unfolded = False  # "More settings"
+        self._synced_at, self._was_playing = 0.0, False
+
+    def keep_up(self) -> None:
+        """Follow what the run and the pointer do by themselves. While the run plays, now and then is enough."""
+        if not self._under_way and (
+            not self.bench.player.playing or monotonic() > self._synced_at + 0.5 or not self._was_playing
+        ):
+            self.sync()
+
+    def sync(self) -> None:
+        self._synced_at, self._was_playing = monotonic(), self.bench.player.playing
+        super().sync()

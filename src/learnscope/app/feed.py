@@ -67,8 +67,8 @@ class Feed:
         workspace = self._workspace
         while True:
             message = await self._socket.receive_json()
-            if "gesture" in message and workspace.shown:
-                await self._pointer.handle(message["gesture"], workspace.shown)
+            if gesture := message.get("gesture"):
+                await (self._pointer.handle(gesture, workspace.shown) if workspace.shown else workspace.board.handle(gesture))
                 workspace.wake.set()
             if message.get("sizes", self._sizes) != self._sizes:
                 self._sizes = message["sizes"]
@@ -82,10 +82,13 @@ class Feed:
             await self._page_is_ready.wait()
             await workspace.wake.wait()
             workspace.wake.clear()
-            if bench := workspace.shown:
-                self._page_is_ready.clear()
-                await self._socket.send_bytes(await self._next_frame(bench))
-                workspace.on_frame()
+            self._page_is_ready.clear()
+            await self._socket.send_bytes(await (self._next_frame(bench) if (bench := workspace.shown) else self._board_frame()))
+            workspace.on_frame()
+
+    async def _board_frame(self) -> bytes:
+        board, changed, self._workspace.changed = self._workspace.board, self._workspace.changed, False
+        return await asyncio.to_thread(lambda: self._writer.frame((board.panels() if changed else {}) | {"tip": board.tip()}))
 
     async def _next_frame(self, bench: Bench) -> bytes:
         """If only the pointer has moved, only its tip is new."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from nicegui import ui
 
-from learnscope.app.desk import Desk
+from learnscope.app.desk import Controls
 from learnscope.app.widgets import box, complaint, set_attribute
 from learnscope.core.errors import InputError
 from learnscope.core.numbers import typeset
@@ -25,7 +25,7 @@ _CAPTIONS |= {name: name.upper() for name in ("pca", "ols", "lvq1", "olvq1", "lv
 class Form:
     """Some settings on the page: how to read them, and how to change one."""
 
-    desk: Desk
+    desk: Controls
     read: Callable[[], Settings]
     write: Callable[[str, Any], Awaitable[Any]]
     applies: Callable[[str], bool] = lambda name: True
@@ -70,7 +70,7 @@ def _caption(choice: str) -> str:
 
 
 def control(
-    desk: Desk,
+    desk: Controls,
     about: About,
     read: Callable[[], Any],
     write: Write,

@@ -1,5 +1,6 @@
 """The row beneath the curve: moments to jump to, ghosts to return to, and a second run to compare with."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -12,8 +13,10 @@ from learnscope.core.learner import Learner
 from learnscope.lab.chronicle import Chronicle
 from learnscope.views.history import ghost_name, ghost_story
 
+Extras = dict[str, Callable[[], Awaitable[None]]]  # further links, by their text
 
-def history_bar(desk: Desk, models: dict[str, type[Learner]]) -> None:
+
+def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) -> None:
     bench = desk.bench
 
     def link(text: str, job: Any, help: str, keys: str = "") -> ui.element:
@@ -46,7 +49,7 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]]) -> None:
         end.visible = bench.run.steps < bench.run.timeline.last_step
 
     with box("history") as bar:
-        hint = ui.label("Drag along the curve to go back.")
+        hint = ui.label("Drag the curve to go back.")
         start = link("Start", lambda: bench.player.go_to(0), "Go back to the start, and keep the future (Home)", "Home")
         best = link("Best test epoch", bench.player.go_to_best, "Go to the lowest test error that was recorded")
         end = link(
@@ -54,5 +57,7 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]]) -> None:
         )
         desk.rebuild(lambda: bench.run.ghost_timelines, ghost_links, "links")
         desk.rebuild(lambda: (bench.rival_setup is None, bench.setup.model), comparison, "links push")
+        for text, action in extras.items():
+            button(text, lambda action=action: desk.attempt(action(), error), "plain link")  # type: ignore[misc]
     error = complaint()
     desk.follow(bar, update)

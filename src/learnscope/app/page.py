@@ -11,6 +11,9 @@ from learnscope.app.desk import Desk
 from learnscope.app.editor import Editor
 from learnscope.app.files import file_tools
 from learnscope.app.hand_sheet import hand_switch
+from learnscope.app.experiments_page import experiments_page
+from learnscope.app.inside_column import inside_column
+from learnscope.app.plans import plan_for
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.settings_column import settings_column
 from learnscope.app.stage_column import stage_column
@@ -58,11 +61,13 @@ LAYOUTS = {
         {"Inside": ("diagnoses", "step", "held"), "Population": ("population",), "Statistics": ("statistics",)},
     ),
 }
+PATHS = {name: layout.path for name, layout in LAYOUTS.items()} | {"experiments": "/experiments"}
+REPEATS = 30
 
 
 def add_pages(workspaces: Workspaces) -> None:
     async def page() -> None:
-        for sheet in ("lab", "controls", "hand"):
+        for sheet in ("lab", "controls", "hand", "experiments"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
         dark = ui.dark_mode(None)
         links, tools = _header(dark)
@@ -72,13 +77,23 @@ def add_pages(workspaces: Workspaces) -> None:
         linked = await _open_link(workspace)
         dark.value = workspace.dark
         dark.on_value_change(lambda event: setattr(workspace, "dark", event.value))
-        ui.sub_pages({layout.path: partial(_bench, workspace, name, links, tools) for name, layout in LAYOUTS.items()})
+
+        async def show(name: str) -> None:
+            for other, link in links.items():
+                set_attribute(link, "aria-current", "page" if other == name else "false")
+            workspace.on_frame = lambda: None
+            waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
+            waiting.classes("preparing")
+            await (_bench(workspace, name, tools) if name in LAYOUTS else experiments_page(workspace, tools, PATHS))
+            waiting.delete()
+
+        ui.sub_pages({path: partial(show, name) for name, path in PATHS.items()})
         if linked:
             ui.navigate.to(LAYOUTS[linked].path)
         ui.run_javascript(f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))")
 
-    for layout in LAYOUTS.values():
-        ui.page(layout.path, response_timeout=30)(page)
+    for path in PATHS.values():
+        ui.page(path, response_timeout=30)(page)
 
 
 async def _open_link(workspace: Workspace) -> str | None:
@@ -98,27 +113,26 @@ def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
     with box("top", "header"):
         html.h1("learnscope")
         with box("tabs", "nav"):
-            links = {name: ui.link(name.capitalize(), layout.path) for name, layout in LAYOUTS.items()}
+            links = {name: ui.link(name.capitalize(), path) for name, path in PATHS.items()}
         tools = box("push chips")
         theme = button("Light or dark", classes="plain")
         theme.on("click", lambda event: dark.set_value(event.args), js_handler="() => emit(!Quasar.Dark.isActive)")
     return links, tools
 
 
-async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], tools: ui.element) -> None:
+async def _bench(workspace: Workspace, name: str, tools: ui.element) -> None:
     layout = LAYOUTS[name]
-    for other, link in links.items():
-        set_attribute(link, "aria-current", "page" if other == name else "false")
-    workspace.on_frame = lambda: None
-    waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
-    waiting.classes("preparing")
+
+    async def repeat() -> None:
+        await desk.bench.do(lambda: None)  # so that the setup is that of the moment on show
+        await workspace.board.start(plan_for(desk.bench.setup, seeds=str(REPEATS)))
+        ui.navigate.to(PATHS["experiments"])
 
     async def take_run(opened: Opened) -> None:
         if (home := await workspace.adopt(opened)) != name:
             ui.navigate.to(LAYOUTS[home].path)
 
     desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup, take_run)
-    waiting.delete()
     with tools.clear():
         back = button(
             "Previous run", lambda: desk.attempt(desk.bench.bring_back()), help="Bring back a run that was replaced"
@@ -130,53 +144,8 @@ async def _bench(workspace: Workspace, name: str, links: dict[str, ui.link], too
         workspace.trouble = ""
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)
-        stage_column(desk, layout.reroll, layout.models)
-        _inside_column(desk, layout.tabs)
+        stage_column(desk, layout.reroll, layout.models, {f"Repeat over {REPEATS} seeds": repeat})
+        inside_column(desk, layout.tabs)
     workspace.on_frame = lambda: None if whole.is_deleted else desk.keep_up()
 
 
-def _inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
-    chosen = next(iter(tabs))
-
-    def choose(title: str) -> None:
-        nonlocal chosen
-        chosen = title
-        desk.sync()
-
-    def shown_panels() -> list[str]:
-        for title, element in buttons.items():
-            set_attribute(element, "aria-pressed", title == chosen)
-        return [name for name in tabs[chosen] if name == "editor" or is_on(PANELS[name], name)]
-
-    def is_on(kind: PanelKind, name: str) -> bool:
-        views = desk.bench.look.views
-        return kind.applies(desk.bench.moment) and (not kind.title or (name in views and "off" not in views))
-
-    def build() -> None:
-        for name in shown_panels():
-            if name == "step":
-                step_section(desk)
-            elif name == "diagram":
-                _diagram(desk)
-            else:
-                Editor(desk, offers_tables=chosen == "Weights") if name == "editor" else panel(name)
-
-    with box("side", "aside").props('aria-label="Inside" tabindex=0'):
-        with box("tabs"):
-            buttons = {title: button(title, partial(choose, title), classes="") for title in tabs}
-            hand_switch(desk)
-        desk.rebuild(shown_panels, build)
-
-
-def _diagram(desk: Desk) -> None:
-    """A small network leaves more room for its formulas."""
-    place = panel("diagram")
-
-    def update() -> None:
-        moment = desk.bench.moment
-        if isinstance(moment.learner, HasLayers):
-            rows = str(max(max(links.shape) for links in moment.learner.links(moment.state)))
-            if place.style.get("--rows") != rows:
-                place.style["--rows"] = rows
-
-    desk.follow(place, update)

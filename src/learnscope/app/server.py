@@ -79,7 +79,7 @@ def _application(workspaces: Workspaces) -> FastAPI:
     add_pages(workspaces)
     forget_old_tabs()
     app.timer(KEEPING_SECONDS, workspaces.keep)
-    app.on_shutdown(lambda: workspaces.keep(urgently=True))
+    app.on_shutdown(workspaces.close)
     ui.run_with(
         server,
         title="learnscope",

@@ -6,7 +6,7 @@ from nicegui import ui
 
 from learnscope.app.desk import Desk
 from learnscope.app.forms import stop_slider
-from learnscope.app.history_bar import history_bar
+from learnscope.app.history_bar import Extras, history_bar
 from learnscope.app.picture_card import picture_card
 from learnscope.app.widgets import box, button, panel, set_attribute
 from learnscope.core.capabilities import HasPopulation
@@ -15,7 +15,7 @@ from learnscope.lab.player import SPEEDS
 from learnscope.views.curves import EVOLUTION_CURVES
 
 
-def stage_column(desk: Desk, reroll: str, models: dict[str, type[Learner]]) -> None:
+def stage_column(desk: Desk, reroll: str, models: dict[str, type[Learner]], extras: Extras) -> None:
     with box("middle", "section").props('aria-label="Stage"'):
         picture_card(desk)
         with box("card timeline"):
@@ -28,7 +28,7 @@ def stage_column(desk: Desk, reroll: str, models: dict[str, type[Learner]]) -> N
                 panel("curve")
                 if isinstance(desk.bench.run.learner, HasPopulation):
                     _graph_buttons(desk)
-            history_bar(desk, models)
+            history_bar(desk, models, extras)
 
 
 def _graph_buttons(desk: Desk) -> None:

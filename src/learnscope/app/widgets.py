@@ -6,7 +6,7 @@ from typing import Any
 
 from nicegui import html, ui
 
-from learnscope.app.desk import Desk
+from learnscope.app.desk import Controls
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
@@ -43,7 +43,7 @@ def button(text: str, on_click: Callable[[], Any] | None = None, classes: str = 
 
 
 def choice(
-    desk: Desk,
+    desk: Controls,
     text: str,
     chosen: Callable[[], bool],
     choose: Callable[[], Awaitable[Any]],
@@ -57,7 +57,7 @@ def choice(
 
 
 def gallery(
-    desk: Desk,
+    desk: Controls,
     titles: dict[str, str],
     featured: Callable[[], tuple[str, ...]],
     choose: Callable[[str], Awaitable[Any]],

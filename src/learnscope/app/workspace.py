@@ -6,6 +6,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from learnscope.app.bench import Bench
+from learnscope.app.board import Board
 from learnscope.app.keeping import Keeper
 from learnscope.app.setups import Setup
 from learnscope.lab.learners import NETWORKS
@@ -26,7 +27,8 @@ class Workspace:
         self.token = secrets.token_urlsafe()
         self.benches = {name: Bench(setup, FIRST_SPEEDS[name], self.note_change) for name, setup in setups.items()}
         self.keepers = {name: Keeper(tab, name, bench) for name, bench in self.benches.items()}
-        self.shown: Bench | None = None
+        self.board = Board(self.note_change)
+        self.shown: Bench | None = None  # None on another page
         self.changed = False  # since the last frame
         self.wake = asyncio.Event()  # a frame is due
         self.dark: bool | None = None
@@ -38,17 +40,23 @@ class Workspace:
 
     async def show(self, name: str) -> Bench:
         await self.pause()
-        bench = self.benches[name]
-        await self.keepers[name].open()
-        self.shown = bench
+        self.shown = bench = await self.opened(name)
         self.note_change()
         return bench
+
+    async def show_board(self) -> None:
+        await self.pause()
+        self.shown = None
+        self.note_change()
+
+    async def opened(self, name: str) -> Bench:
+        await self.keepers[name].open()
+        return self.benches[name]
 
     async def adopt(self, opened: Opened) -> str:
         """Returns the name of the bench that the run belongs on."""
         name = bench_of(opened.run)
-        await self.keepers[name].open()  # what was kept there becomes the previous run
-        await self.benches[name].adopt(opened)
+        await (await self.opened(name)).adopt(opened)  # what was kept there becomes the previous run
         return name
 
     async def pause(self) -> None:
@@ -79,11 +87,19 @@ class Workspaces:
             for keeper in workspace.keepers.values():
                 await keeper.keep(urgently)
 
+    async def close(self) -> None:
+        await self.keep(urgently=True)
+        for workspace in list(self._of_tab.values()):
+            await workspace.board.stop()
+
     def with_token(self, token: str) -> Workspace | None:
         return next((workspace for workspace in self._of_tab.values() if workspace.token == token), None)
 
     def _forget_oldest(self) -> None:
         abandoned = [tab for tab, workspace in self._of_tab.items() if not workspace.viewers]
         for tab in sorted(abandoned, key=lambda tab: self._of_tab[tab].last_seen)[:-MOST_ABANDONED]:
-            for keeper in self._of_tab.pop(tab).keepers.values():
+            workspace = self._of_tab.pop(tab)
+            if experiment := workspace.board.running:
+                experiment.cancel()
+            for keeper in workspace.keepers.values():
                 keeper.close()

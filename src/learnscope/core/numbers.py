@@ -74,17 +74,10 @@ def as_typed(value: object) -> str:
 
 
 def typed_list(text: str) -> list[str]:
-    """Values between commas; or between semicolons or blanks, and then a comma may be decimal."""
-    between = (
-        ";"
-        if ";" in text
-        else r",\s+|\s+,\s*"
-        if re.search(r",\s|\s,", text)
-        else ","
-        if not re.search(r"\S\s+\S", text)
-        else r"\s+"
-    )
-    return [part.strip() for part in re.split(between, text.strip(" ,")) if part.strip()]
+    """Values between commas. Where semicolons or blanks alone separate them, a comma is decimal."""
+    text = text.strip(" ,")
+    has_blanks = re.search(r"\s", text) and not re.search(r",\s|\s,", text)
+    return [part.strip() for part in text.split(";" if ";" in text else None if has_blanks else ",") if part.strip()]
 
 
 def aligned(rows: Iterable[Sequence[str]]) -> str:

@@ -1,6 +1,6 @@
 // Scales, ticks and the names of axes.
 
-/** @typedef {{low: number, high: number, name: string, log: boolean, whole: boolean}} Axis */
+/** @typedef {{low: number, high: number, name: string, log: boolean, whole: boolean, ticks: string[]}} Axis */
 
 const FAR = 1e6; // pixels; a canvas draws nothing at all towards a point much further away
 
@@ -30,6 +30,8 @@ function powerOfTen(exponent) {
  * @returns {[number, string][]}
  */
 function ticks(axis, count) {
+  const stride = Math.ceil(axis.ticks.length / (2 * count));
+  if (stride) return [...axis.ticks.entries()].filter(([place]) => place % stride === 0);
   const [low, high] = [axis.low, axis.high].map((end) => (axis.log ? Math.log10(end) : end));
   const rough = Math.max((high - low) / Math.max(count, 1.5), axis.log || axis.whole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
@@ -54,17 +56,18 @@ function ticks(axis, count) {
 export function paintAxes({ context, color, font }, plot, scene) {
   const [right, bottom] = [plot.left + plot.width, plot.top + plot.height];
   const isChart = scene.style === "chart";
+  const isStrip = isChart && !scene.title; // beneath a picture, with no room for the names of its axes
   context.font = font(11);
   context.fillStyle = color("muted");
   context.strokeStyle = color("faint");
   context.lineWidth = 1;
   context.beginPath();
   context.textAlign = "right";
-  for (const [value, text] of ticks(scene.y, plot.height / (isChart ? 24 : plot.height < 250 ? 32 : 48))) {
+  for (const [value, text] of ticks(scene.y, plot.height / (isStrip ? 24 : plot.height < 250 ? 32 : 48))) {
     const y = Math.round(plot.y(value)) + 0.5;
     context.fillText(text, plot.left - 7, y, plot.left - 9);
     context.moveTo(plot.left - 4, y);
-    context.lineTo(isChart ? right : plot.left, y);
+    context.lineTo(isChart && !scene.y.ticks.length ? right : plot.left, y);
   }
   context.textAlign = "center";
   for (const [value, text] of ticks(
@@ -72,22 +75,22 @@ export function paintAxes({ context, color, font }, plot, scene) {
     plot.width / (isChart && plot.width > 300 ? 85 : plot.width < 250 ? 40 : 58),
   )) {
     const x = Math.round(plot.x(value)) + 0.5;
-    context.fillText(text, x, bottom + 13);
+    context.fillText(text, x, bottom + 13, plot.width / Math.min(scene.x.ticks.length || 1, 8) - 3);
     context.moveTo(x, bottom);
     context.lineTo(x, bottom + 4);
   }
   if (!isChart) context.rect(plot.left - 0.5, plot.top - 0.5, plot.width + 1, plot.height + 1);
   context.stroke();
 
-  context.font = font(isChart ? 11 : 12.5);
-  if (isChart) {
+  context.font = font(isStrip ? 11 : 12.5);
+  if (isStrip) {
     context.textAlign = "left";
     context.fillText(scene.x.name, right + (plot.width > 200 ? 34 : 14), bottom + 13);
     return;
   }
   context.fillText(scene.x.name, plot.left + plot.width / 2, bottom + 28, plot.width);
   context.save();
-  context.translate(plot.left - Math.min(42, plot.left - 8), plot.top + plot.height / 2);
+  context.translate(plot.left - Math.min(isChart ? Infinity : 42, plot.left - 8), plot.top + plot.height / 2);
   if (scene.y.name.length > 2) context.rotate(-Math.PI / 2);
   context.fillText(scene.y.name, 0, 0, plot.height);
   context.restore();

@@ -85,7 +85,7 @@ def every_run(experiment: Experiment, angle: Angle) -> Scene:
     setting = next(iter(experiment.variants[0].settings), "model")
     scene = Scene("chart", Axis(-0.6, len(shown) - 0.4, _title(experiment, setting), ticks=names), y)
     scene.title = (
-        f"{_measure_title(experiment, metric)} of each {'fold' if isinstance(experiment, Validation) else 'run'}{held}"
+        f"{measure_title(experiment, metric)} of each {'fold' if isinstance(experiment, Validation) else 'run'}{held}"
     )
     scene.summary = f"{scene.title}. The list beside it has the values."
     across = np.concatenate(
@@ -124,7 +124,7 @@ def heat_map(experiment: Experiment, angle: Angle) -> Scene:
     values = np.array([_typical(experiment, variant, metric) for variant in range(len(settings))])
     lost = [sum(trial.status in LOST for trial in experiment.runs_of(variant)) for variant in range(len(settings))]
     average = "" if metric == SUCCESS else "Mean " if isinstance(experiment, Validation) else "Median "
-    title = (average + _measure_title(experiment, metric)).capitalize()
+    title = (average + measure_title(experiment, metric)).capitalize()
     scene = Scene("chart", x, y, summary=f"{title} over two settings. The table has the values.", title=title)
     scene.caption = "Light is good." + " ✕ counts the runs that diverged." * any(lost)
 
@@ -208,7 +208,7 @@ def _title(experiment: Experiment, setting: str) -> str:
     return f"{about.label.lower()} {about.symbol}".strip()
 
 
-def _measure_title(experiment: Experiment, metric: str) -> str:
+def measure_title(experiment: Experiment, metric: str) -> str:
     return f"{experiment.length_name.capitalize()} to the target" if metric == TIME else metric_title(metric)
 
 
@@ -234,7 +234,7 @@ def _axis(experiment: Experiment, metric: str, values: Floats) -> Axis:
     axis = upright_axis(
         values, not (experiment.evolves or is_share) or metric == TIME, not experiment.higher_is_better(metric)
     )
-    return Axis(axis.low, axis.high, _measure_title(experiment, metric).lower(), axis.log)
+    return Axis(axis.low, axis.high, measure_title(experiment, metric).lower(), axis.log)
 
 
 def _shares(values: Floats, log: bool) -> Floats:

@@ -1,0 +1,72 @@
+"""The right column of a bench: the inside of the learner, under a few tabs."""
+
+import asyncio
+from functools import partial
+from typing import Any, NamedTuple
+
+from nicegui import html, ui
+
+from learnscope.app.data_section import DataSection
+from learnscope.app.desk import Desk
+from learnscope.app.editor import Editor
+from learnscope.app.files import file_tools
+from learnscope.app.hand_sheet import hand_switch
+from learnscope.app.objective_section import ObjectiveSection
+from learnscope.app.settings_column import settings_column
+from learnscope.app.stage_column import stage_column
+from learnscope.app.step_section import step_section
+from learnscope.app.widgets import box, button, panel, set_attribute
+from learnscope.app.workspace import Workspace, Workspaces
+from learnscope.core.capabilities import HasLayers
+from learnscope.core.errors import InputError
+from learnscope.core.learner import Learner
+from learnscope.lab.learners import NETWORKS, SCHEMES
+from learnscope.lab.storage import Opened, from_link
+from learnscope.views.panels import PANELS, PanelKind
+
+
+def inside_column(desk: Desk, tabs: dict[str, tuple[str, ...]]) -> None:
+    chosen = next(iter(tabs))
+
+    def choose(title: str) -> None:
+        nonlocal chosen
+        chosen = title
+        desk.sync()
+
+    def shown_panels() -> list[str]:
+        for title, element in buttons.items():
+            set_attribute(element, "aria-pressed", title == chosen)
+        return [name for name in tabs[chosen] if name == "editor" or is_on(PANELS[name], name)]
+
+    def is_on(kind: PanelKind, name: str) -> bool:
+        views = desk.bench.look.views
+        return kind.applies(desk.bench.moment) and (not kind.title or (name in views and "off" not in views))
+
+    def build() -> None:
+        for name in shown_panels():
+            if name == "step":
+                step_section(desk)
+            elif name == "diagram":
+                _diagram(desk)
+            else:
+                Editor(desk, offers_tables=chosen == "Weights") if name == "editor" else panel(name)
+
+    with box("side", "aside").props('aria-label="Inside" tabindex=0'):
+        with box("tabs"):
+            buttons = {title: button(title, partial(choose, title), classes="") for title in tabs}
+            hand_switch(desk)
+        desk.rebuild(shown_panels, build)
+
+
+def _diagram(desk: Desk) -> None:
+    """A small network leaves more room for its formulas."""
+    place = panel("diagram")
+
+    def update() -> None:
+        moment = desk.bench.moment
+        if isinstance(moment.learner, HasLayers):
+            rows = str(max(max(links.shape) for links in moment.learner.links(moment.state)))
+            if place.style.get("--rows") != rows:
+                place.style["--rows"] = rows
+
+    desk.follow(place, update)
