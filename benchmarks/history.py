@@ -54,17 +54,17 @@ def dragging(lab, last_epoch):
     """The median and longest wait for a picture while dragging, and for the exact moment after letting go."""
     lab.page.evaluate(STOPWATCH)
     pictures, exact = [], []
-    for share in np.random.default_rng(0).uniform(0.05, 0.6, 15):
+    for share in np.random.default_rng(0).uniform(0.75, 0.96, 15):
         lab.page.mouse.move(*lab.at(share, 0.5, "curve"))
         tip = lab.page.locator(".tip")
         lab.settle()
         wanted = int(tip.text_content().split()[-1].replace(",", ""))
-        lab.page.mouse.move(*lab.at(0.63, 0.5, "curve"))
+        lab.page.mouse.move(*lab.at(0.3, 0.5, "curve"))
         lab.page.mouse.down()
-        lab.page.mouse.move(*lab.at(0.65, 0.5, "curve"), steps=3)
+        lab.page.mouse.move(*lab.at(0.35, 0.5, "curve"), steps=3)
         lab.page.evaluate("sightings.length = 0")
         lab.page.mouse.move(*lab.at(share, 0.5, "curve"))
-        near = f"sightings.find(([, epoch]) => Math.abs(epoch - {wanted}) < {last_epoch / 200})"
+        near = f"sightings.find(([, epoch]) => Math.abs(epoch - {wanted}) < {min(last_epoch / 500, wanted / 2)})"
         pictures.append(lab.page.wait_for_function(near).json_value()[0])
         began = perf_counter()
         lab.page.mouse.up()

@@ -108,7 +108,7 @@ class Bench:
         if learner is not run.learner:
             setup = setup.with_settings(**{k: value for k, value in run.learner if value != getattr(learner, k)})
         if problem is not run.problem and isinstance(setup.source, Data):
-            setup = replace(setup, source=Samples(run.problem.train, run.problem.test, setup.source))
+            setup = replace(setup, source=Samples(run.problem.train, run.problem.test))
         self.agree(setup)
 
     def agree(self, setup: Setup) -> None:

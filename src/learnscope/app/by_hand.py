@@ -3,6 +3,7 @@
 Those that change the bench run on the player's thread.
 """
 
+import csv
 import math
 import re
 from dataclasses import replace
@@ -10,11 +11,12 @@ from dataclasses import replace
 import numpy as np
 
 from learnscope.app.bench import Bench
-from learnscope.app.setups import LoadedFile
+from learnscope.app.setups import LoadedFile, TypedPopulation
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasPopulation, HasWeights
+from learnscope.core.capabilities import HasPopulation, HasWeights, Predicts
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.numbers import counted, typed_number
+from learnscope.data.columns import is_number
 from learnscope.data.reading import parse_table
 from learnscope.data.writing import dataset_csv
 from learnscope.lab.run import Run
@@ -26,22 +28,34 @@ def switch(bench: Bench, on: bool) -> None:
     bench.player.pause()
     bench.begin(bench.setup.with_hand(on), bench.given_weights())
     if on and isinstance(bench.run.learner, HasWeights):
-        bench.notice = "By hand: no scaling, shuffling, test share or momentum. Type the start, then press →."
+        bench.notice = "By hand: no scaling, shuffling, momentum or decay. Type the start, then press →."
 
 
 def samples_text(run: Run) -> str:
     train = run.problem.train
     if len(train) > MOST_LINES or train.inputs.size > MOST_NUMBERS:
         return ""
-    return re.sub(r"(?<=\d)\.0\b", "", dataset_csv(train)).replace(",", ", ").strip()
+    header, *rows = csv.reader(dataset_csv(train).splitlines())
+    rows = [[cell.removesuffix(".0") or "?" for cell in row] for row in rows]
+    return "\n".join("  ".join("_".join(cell.split()) for cell in row) for row in (header, *rows))
 
 
 def take_samples(bench: Bench, text: str) -> None:
-    table = LoadedFile("Typed samples", parse_table(text.replace("−", "-").encode()))
-    was_regression = bench.run.problem.train.task == "regression"
-    if len(table.subject.classes or ()) == 1 or (
-        was_regression and not isinstance((table.subject.classes or [0])[0], str)
-    ):
+    rows, train = [_words(line, several=True) for line in _typed_lines(text)], bench.run.problem.train
+    if not rows:
+        raise InputError("Type a sample on each line.")
+    is_headed = not any(map(_is_number, rows[0]))
+    has_target = isinstance(bench.run.learner, Predicts) or not _is_number(rows[-1][-1])
+    has_target |= is_headed and rows[0][-1] in train.target_names
+    if not is_headed:
+        rows.insert(0, [*(f"x{k + 1}" for k in range(len(rows[0]) - has_target)), *["d"] * has_target])
+    if odd := [row for row in rows if len(row) != len(rows[0])]:
+        raise InputError(f"Each line needs {counted(len(rows[0]), 'value')}, and {quoted(' '.join(odd[0]))} has {len(odd[0])}.")
+    content = "\n".join("\t".join(row) for row in rows).replace("−", "-").encode()
+    table = LoadedFile("Typed samples", parse_table(content), None if has_target else ("none",))
+    classes = set(table.subject.classes or ())
+    are_quantities = train.task == "regression" and not classes <= {-1, 0, 1}  # a truth table is always one of classes
+    if classes and not any(isinstance(name, str) for name in classes) and (len(classes) == 1 or are_quantities):
         table = replace(table, task="regression")
     bench.begin(bench.setup.with_data(table), bench.given_weights())
 
@@ -96,24 +110,22 @@ def take_population(bench: Bench, text: str) -> None:
         lines = _words(lines[0], several=True)
     words, is_binary = [_words(line, dimensions > 1) for line in lines], getattr(learner, "genome", "") == "binary"
     bits, settings = [word for own in words for word in own], {"population": len(lines)}
-    if all(re.fullmatch("[01]+", word) for word in bits) and (is_binary or any(re.match("0.", word) for word in bits)):
-        genome = {} if is_binary else learner.changes_for("genome", "binary")
+    looks_like_bits = bool(bits) and all(re.fullmatch("[01]+", word) for word in bits)
+    if looks_like_bits and (is_binary or any(re.match("0.", w) or float(w) > bench.run.problem.high.max() for w in bits)):
+        genome = {"genome": "binary"} if is_binary else learner.changes_for("genome", "binary")
         length = len("".join(words[0])) // dimensions if words else 1
         settings, points = settings | genome | {"bits": max(1, length)}, [" ".join(own) for own in words]
     else:
         points = [_numbers(line, dimensions) for line in lines]  # type: ignore[misc]
     setup = bench.setup.with_settings(**settings)
-    run = setup.start()
-    run.set_population(points)
-    bench.take(setup, run, bench.look, keep_present=bench.run.has_history)
+    (run := setup.start()).set_population(points)
+    bench.take(replace(setup, typed=TypedPopulation(settings, points)), run, bench.look, keep_present=bench.run.has_history)
 
 
 def mate(bench: Bench, parents: str, cuts: str, first: str, second: str) -> None:
-    """People count members and genes from 1. What is left empty is drawn at random."""
+    """People count members and genes from 1. What is left empty is drawn at random; the mutations, if both are."""
     genes = [_counted_from_one(text) for text in (first, second)]
     mutated = None if genes == [None, None] else [own or [] for own in genes]
-    while mutated and not mutated[-1]:
-        mutated.pop()
     places = _counted_from_one(cuts)
     bench.player.pause()
     bench.run.choose(_counted_from_one(parents), places and [place + 1 for place in places], mutated)
@@ -138,8 +150,9 @@ def _typed_lines(text: str) -> list[str]:
 
 
 def _words(line: str, several: bool) -> list[str]:
-    """A comma with no blank after it is decimal, unless there is nothing else between the numbers."""
-    words = re.split(r"\s*;\s*|,?\s+", line.strip(" \t()[],;"))
+    """A comma with no blank after it is decimal, unless there is nothing else between the numbers, as in (1,2)."""
+    line = re.sub(r"[(\[][^\s;)\]]*[)\]]", lambda group: group[0].replace(",", ", " if several else ","), line)
+    words = re.split(r"\s*[;,]?\s*;\s*|\s*,?\s+", re.sub(r"[()\[\]|:]|->|→", " ", line).strip(" \t,;"))
     return words[0].split(",") if several and len(words) == 1 else words
 
 
@@ -149,3 +162,7 @@ def _numbers(line: str, count: int, hint: str = "") -> list[float]:
             f"Each line needs {counted(count, 'number')}{hint}, and {quoted(line.strip())} has {len(words)}."
         )
     return list(map(typed_number, words))
+
+
+def _is_number(word: str) -> bool:
+    return is_number(word.replace(",", ".").replace("−", "-"))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from learnscope.app import comparing
 from learnscope.app.bench import Bench
 from learnscope.app.setups import Data, Samples
 from learnscope.core.arrays import Floats
@@ -118,6 +119,7 @@ def _adopt(bench: Bench, data: Data) -> None:
             split = setup.start().problem
             run.set_data(split.train, split.test)
         bench.agree(setup)
+        comparing.share_stroke(bench)
         drawn = [number for number, edit in enumerate(run.timeline.edits) if edit.kind == "data"]
         if len(drawn) > min(MOST_JOURNALED, MOST_JOURNALED_ROWS // len(data.subject)):
             run.forget_before(drawn[len(drawn) // 2])

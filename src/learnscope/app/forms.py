@@ -151,7 +151,7 @@ def _field(about: About, submit: Submit, style: str) -> Show:
         if field.value == shown:  # otherwise something is being typed
             field.value = shown = as_text(value)
 
-    field.on("keydown.enter", enter, args=[]).on("blur", enter, args=[])
+    field.on("keydown.enter", enter, args=[]).on("focusout", enter, args=[])
     _described(field, about)
     set_attribute(field, "placeholder", about.unset)
     return show

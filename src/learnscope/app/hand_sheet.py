@@ -87,7 +87,7 @@ def _typed(desk: Desk, label: str, hint: str, read: Callable[[Run], str], take: 
         html.h2(label)
         button("Use", enter, "plain link push", f"Start again with these {label.split()[-1].lower()} (Ctrl Enter)")
     area = ui.textarea(placeholder=hint).props("dense outlined spellcheck=false wrap=off")
-    area.on("keydown.ctrl.enter", enter, args=[]).on("blur", enter, args=[])
+    area.on("keydown.ctrl.enter", enter, args=[]).on("focusout", enter, args=[])
     for attribute, text in {"aria-label": label, "title": hint}.items():
         set_attribute(area, attribute, text)
     error = complaint()

@@ -71,7 +71,7 @@ class Plan:
         """That of a bench on which one of the experiment's runs stands."""
         learner = job.variant.learner
         own = {name: value for name, value in learner if value != learner.declaration(name).default}
-        setup = replace(self.setup.with_model(learner.name), seed=job.seed, chosen=self.setup.chosen | {learner.name: own})
+        setup = replace(self.setup.with_model(learner.name), seed=job.seed, typed=None, chosen=self.setup.chosen | {learner.name: own})
         return setup if job.fold is None else replace(setup, source=Samples(run.problem.train, run.problem.test))
 
     def _suggested(self, name: str) -> str:

@@ -1,9 +1,11 @@
 """What the user has chosen on a bench: all that is needed to start its run."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.data.dataset import Dataset
 from learnscope.data.generators import Recipe, dataset
@@ -19,7 +21,7 @@ from learnscope.networks.supervised import Answering
 FIRST_TEST_SHARE = 0.2
 FEW_ROWS = 20
 AS_ON_PAPER = {"test_share": 0.0, "scaling": "none", "scaling_range": (0.0, 1.0), "shuffle": False}
-PLAIN_SETTINGS = {"momentum": 0.0, "elitism": 0}  # by hand, unless the user sets them again
+PLAIN_SETTINGS = {"momentum": 0.0, "elitism": 0, "conscience": "none", "decay": "none"}  # until set again
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Generated:
 class LoadedFile:
     name: str
     table: Table
-    target: tuple[int, ...] | None = None  # from 1
+    target: tuple[Any, ...] | None = None  # columns from 1, or "none"
     task: str | None = None
     ignore: tuple[int, ...] = ()
     test_file: tuple[str, Table] | None = None
@@ -89,6 +91,11 @@ class NetworkWeights:
         return network_objective(self.data.subject, MLP(hidden=self.hidden), score=self.score, bounds=self.bounds)
 
 
+class TypedPopulation(NamedTuple):
+    settings: dict[str, Any]  # its size and genome, which every scheme then has
+    points: Any
+
+
 @dataclass(frozen=True)
 class Setup:
     model: str
@@ -99,23 +106,29 @@ class Setup:
 
     passing: dict[str, Any] = field(default_factory=dict)  # those that came with given weights, and go with them
     by_hand: bool = False
+    put_away: dict[str, dict[str, Any]] = field(default_factory=dict)  # what was chosen for the PLAIN_SETTINGS before
+    typed: TypedPopulation | None = None
 
     def with_hand(self, by_hand: bool) -> Self:
-        dropped = PLAIN_SETTINGS if by_hand else {}
-        chosen = {model: {k: own[k] for k in own if k not in dropped} for model, own in self.chosen.items()}
-        return replace(self, by_hand=by_hand, chosen=chosen)
+        plain = {model: {k: own[k] for k in own if k in PLAIN_SETTINGS} for model, own in self.chosen.items()}
+        chosen = {
+            model: {k: own[k] for k in own if k not in PLAIN_SETTINGS} | self.put_away.get(model, {})
+            for model, own in self.chosen.items()
+        }
+        return replace(self, by_hand=by_hand, chosen=chosen, put_away=plain if by_hand else {}, typed=None)
 
     def with_settings(self, **settings: Any) -> Self:
         passing = {name: settings.pop(name, value) for name, value in self.passing.items()}
-        return replace(
-            self, passing=passing, chosen=self.chosen | {self.model: self.chosen.get(self.model, {}) | settings}
-        )
+        chosen = self.chosen | {self.model: self.chosen.get(self.model, {}) | settings}
+        typed = None if settings.keys() & {"population", "genome", "bits", "start_population"} else self.typed
+        return replace(self, passing=passing, chosen=chosen, typed=typed)
 
     def without_settings(self) -> Self:
         return replace(self, passing={}, chosen=self.chosen | {self.model: {}})
 
     def with_model(self, model: str) -> Self:
-        return replace(self, model=model, passing={})
+        setup = replace(self, model=model, passing={})
+        return replace(setup.with_settings(**self.typed.settings), typed=self.typed) if self.typed else setup
 
     def with_data(self, source: Data) -> Self:
         """Nothing is held back from a table so small that every row matters, such as a truth table."""
@@ -136,10 +149,18 @@ class Setup:
         return kind(**plain | self.chosen.get(self.model, {}) | self.passing)
 
     def start(self, weights: Any = None) -> Run:
+        run = Run(self.learner(), self.source.subject, seed=self.seed, weights=weights, **self.run_options)
+        with suppress(InputError):  # other bounds or variables; the sheet then shows the population that was drawn
+            if self.typed:
+                run.set_population(self.typed.points)
+        return run
+
+    @property
+    def run_options(self) -> dict[str, Any]:
         options = self.options | (AS_ON_PAPER if self.by_hand and isinstance(self.source, Data) else {})
         if (test := self.own_test) is not None:
-            options = options | {"test_share": 0.0, "test": test if len(test) else None}
-        return Run(self.learner(), self.source.subject, seed=self.seed, weights=weights, **options)
+            return options | {"test_share": 0.0, "test": test if len(test) else None}
+        return options
 
     @property
     def own_test(self) -> Dataset | None:

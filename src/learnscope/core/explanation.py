@@ -1,6 +1,7 @@
 """One step of learning, told with its own numbers."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
@@ -73,7 +74,8 @@ class Phase(NamedTuple):
 
     @property
     def code(self) -> str:
-        return "\n\n".join(inspect.getsource(getattr(rule, "py_func", rule)) for rule in self.rules)
+        source = "\n\n".join(inspect.getsource(getattr(rule, "py_func", rule)) for rule in self.rules)
+        return re.sub(r"  # noqa.*", "", source)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

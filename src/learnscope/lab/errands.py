@@ -34,6 +34,8 @@ class Errands:
     def go_to(self, step: int) -> None:
         def journey() -> Generator[None, None, None]:
             self.excuse = yield from self.run.travel(step, SLICE_SECONDS)
+            if 0 < step == self.run.timeline.last_step:  # that may be as far as it came before it diverged
+                self.run.divergence = self.run.branch().advance(steps=1).divergence
             self.goal = None
 
         self.goal, self.excuse, self._journey = step, "", journey()

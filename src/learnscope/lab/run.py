@@ -128,7 +128,8 @@ class Run(Traveler):
         learner = self.learner.changed(**settings).completed(self.problem)
         if fixed := self.learner.fixed_differences(learner):
             raise InputError(f"{fixed[0]} cannot change in the middle of a run; start a new one.")
-        self._edit("settings", {name: getattr(learner, name) for name in settings})
+        if settings:
+            self._edit("settings", {name: getattr(learner, name) for name in settings})
 
     def set_weights(self, weights: Any) -> None:
         """Take weights in the shape of `weights`, and clear the momentum."""
@@ -219,7 +220,7 @@ class Run(Traveler):
             twin._begin(self.seed, self.learner, self.problem)
         if twin.rewind(step=0).problem is not self.problem:
             twin._edit("data", self.problem)
-        twin.change(**{name: value for name, value in self.learner if value != getattr(twin.learner, name)})
+        twin._edit("settings", {name: value for name, value in self.learner if value != getattr(twin.learner, name)})
         twin._ghosts = ()
         return twin
 

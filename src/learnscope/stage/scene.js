@@ -19,7 +19,8 @@ function squareOf(pen, scene, width, height) {
   const beside = Math.min(room[0] - LEGEND_WIDTH, room[1]) >= Math.min(room[0], room[1] - rowsHeight) - 12;
   room[beside ? 0 : 1] -= beside ? LEGEND_WIDTH : rowsHeight;
   const side = Math.max(40, Math.floor(Math.min(...room)));
-  const [spareX, spareY] = room.map((length) => Math.max(0, Math.floor((length - side) / 2)));
+  const [spareX, slack] = room.map((length) => Math.max(0, Math.floor((length - side) / 2)));
+  const spareY = scene.title ? Math.min(slack, Math.max(0, Math.floor((height - side) / 2) - 80)) : slack; // level with a neighbour
   const bottom = top + spareY + side + below;
   const legendBelow = beside ? null : bottom;
   return {

@@ -31,8 +31,8 @@ class Touch:
         return self.low + self.shares * self.span
 
     def _even(self, points: Floats) -> Floats:
-        """Up a logarithmic axis, places are exponents."""
-        return np.stack([points[..., 0], np.log10(points[..., 1])], axis=-1) if self.scene.y.log else points
+        """Along a logarithmic axis, places are exponents."""
+        return np.asarray(np.log10(points, out=points.astype(float), where=(self.scene.x.log, self.scene.y.log)))
 
     @property
     def is_inside(self) -> bool:

@@ -15,6 +15,7 @@ from learnscope.views import history, palette
 from learnscope.views.look import Look
 
 EVOLUTION_CURVES = ("values", "deviation", "diversity")
+LONG_RUN = 5000  # rounds
 ERRORS = {"training": "train_error", "test": "test_error"}
 QUANTIZATION = {"quantization": "quantization_error", "topographic": "topographic_error"}
 
@@ -57,7 +58,7 @@ class _Graph:
 
     def within(self, points: Floats) -> Floats:
         """Zero has no place on a logarithmic axis, so it is drawn on the floor."""
-        return np.column_stack([points[:, 0], np.maximum(points[:, 1], self.scene.y.low)])
+        return np.asarray(np.maximum(points, (self.scene.x.low, self.scene.y.low)))
 
     def draw_own(self) -> None:
         scene, learner, names = self.scene, self.moment.learner, list(self.past)[:2]
@@ -84,8 +85,8 @@ class _Graph:
         scene = self.scene
         history.make_timeline(scene, chronicle, self._to_position)
         if self.look.interactive:
-            history.draw_playhead(scene, next(iter(self.past.values()))[-1, 0])
-        history.draw_edits(scene, chronicle, self._to_axis)
+            history.draw_playhead(scene, self.within(next(iter(self.past.values())))[-1, 0])
+        history.draw_edits(scene, chronicle, lambda positions: np.maximum(self._to_axis(positions), scene.x.low))
         if "test" in self.metrics:
             history.draw_best(scene, chronicle, self.within(self._series(self.moment, self.whole, "test_error")))
         history.draw_ghosts(scene, [self.within(points) for points in self.ghosts], self.look.ghosts, chronicle)
@@ -114,6 +115,8 @@ class _Graph:
         plan = moment.position + learner.steps_left(moment.state, moment.problem) / learner.round_length(moment.problem)
         is_planned = learner.follows_plan and furthest <= plan + 1e-9
         end = max(round(plan), 1) if is_planned else _round_up(max(10, 1.02 * furthest))
+        if not is_planned and end > LONG_RUN:  # or all the early learning would lie in one pixel
+            return Axis(1, end, learner.round_name, log=True)
         return Axis(0, end, learner.round_name, whole=True)
 
     def _spent(self) -> Floats:
