@@ -1,7 +1,18 @@
 import sys
 from importlib import import_module
 
-SUITES = ("perceptron", "backpropagation", "maps", "evolution", "lab", "history", "sweeps", "views", "reading", "startup")
+SUITES = (
+    "perceptron",
+    "backpropagation",
+    "maps",
+    "evolution",
+    "lab",
+    "history",
+    "sweeps",
+    "views",
+    "reading",
+    "startup",
+)
 
 print("| Work | learnscope | Peer | Ratio | Target |\n|---|---|---|---|---|")
 for suite in sys.argv[1:] or SUITES:

@@ -19,7 +19,13 @@ def rows():
         return lambda: ls.sweep(ls.MLP(hidden=(8, 8), epochs=2000), moons, seeds=12, jobs=jobs).finished
 
     two, one = rates(long_sweep(2), long_sweep(1))
-    yield "Sweep, 2-8-8-1 for 2,000 epochs, on two cores", f"{two:.1f} runs/s", f"one core {one:.1f}", f"{two / one:.2f}x", "1.7x"
+    yield (
+        "Sweep, 2-8-8-1 for 2,000 epochs, on two cores",
+        f"{two:.1f} runs/s",
+        f"one core {one:.1f}",
+        f"{two / one:.2f}x",
+        "1.7x",
+    )
 
     with serving() as address, sync_playwright() as playwright:
         lab = Lab(launch(playwright).new_context(viewport={"width": 1366, "height": 768}), address)
@@ -31,4 +37,10 @@ def rows():
         lab.flat_out()
         lab.press("Play")
         frames, epochs = watch(lab)
-    yield "The opening bench flat out, during a sweep", f"{epochs:,.0f} epochs/s at {frames:.0f} frames/s", "", "", "30 frames/s"
+    yield (
+        "The opening bench flat out, during a sweep",
+        f"{epochs:,.0f} epochs/s at {frames:.0f} frames/s",
+        "",
+        "",
+        "30 frames/s",
+    )

@@ -22,7 +22,11 @@ def test_thirty_seeds_from_a_bench_and_one_of_them_back_on_it(lab):
     finishes(lab, "30 of 30 runs")
     lab.page.locator(".runs").get_by_text("Seed 7", exact=True).click()
     run = ls.Run(ls.MLP(hidden=(3,)), ls.dataset("moons"), seed=7, test_share=0.2, split_seed=1).advance()
-    lab.until(lambda: (lab.readout("Epoch"), lab.readout("Error")) == (500, pytest.approx(run.metrics["train_error"], rel=6e-3)))
+    lab.until(
+        lambda: (
+            (lab.readout("Epoch"), lab.readout("Error")) == (500, pytest.approx(run.metrics["train_error"], rel=6e-3))
+        )
+    )
     expect(lab.field("Seed")).to_have_value("7")
     lab.go_to("Evolution")
     lab.press("Repeat over 30 seeds")
@@ -50,7 +54,9 @@ def test_two_settings_give_a_heat_map_to_click_and_a_table_to_export(lab):
     with lab.page.expect_download() as download:
         lab.press("Every run")
     rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
-    run = ls.Run(ls.MLP(learning_rate=1, momentum=0.5, epochs=10), ls.dataset("moons"), seed=2, test_share=0.2, split_seed=1)
+    run = ls.Run(
+        ls.MLP(learning_rate=1, momentum=0.5, epochs=10), ls.dataset("moons"), seed=2, test_share=0.2, split_seed=1
+    )
     assert float(rows[-1]["test_error"]) == run.advance().metrics["test_error"]
 
 

@@ -17,7 +17,9 @@ XOR = ls.dataset("xor")
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=60) as own:
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=60
+    ) as own:
         yield own
 
 
@@ -29,7 +31,19 @@ def until(condition):
 
 
 def test_the_shell_gives_the_same_results_on_the_cluster(cluster):
-    command = [sys.executable, "-m", "learnscope", "sweep", "simple", "crowding", "--objective", "camel", "--seeds", "4", "--json"]
+    command = [
+        sys.executable,
+        "-m",
+        "learnscope",
+        "sweep",
+        "simple",
+        "crowding",
+        "--objective",
+        "camel",
+        "--seeds",
+        "4",
+        "--json",
+    ]
     here, there = (
         subprocess.run([*command, *where], capture_output=True, text=True, check=True)
         for where in (["--jobs", "1"], ["--cluster", cluster.scheduler_address])

@@ -27,9 +27,14 @@ def test_each_run_is_the_single_run_and_the_summary_is_of_those():
     for number, entry in enumerate(sweep.summary):
         runs = [ls.Run(SMALL.changed(**entry["settings"]), XOR, seed=seed).advance() for seed in range(1, 9)]
         reached = [run.epoch for run in runs if run.status == "converged"]
-        assert [(t.seed, t.status, t.metrics) for t in sweep.runs_of(number)] == [(r.seed, r.status, r.metrics) for r in runs]
+        assert [(t.seed, t.status, t.metrics) for t in sweep.runs_of(number)] == [
+            (r.seed, r.status, r.metrics) for r in runs
+        ]
         assert entry["median"]["train_error"] == pytest.approx(np.median([run.metrics["train_error"] for run in runs]))
-        assert (entry["success_rate"], entry["time_to_target"]) == (len(reached) / 8, np.median(reached) if reached else None)
+        assert (entry["success_rate"], entry["time_to_target"]) == (
+            len(reached) / 8,
+            np.median(reached) if reached else None,
+        )
     assert 0 < sweep.summary[3]["success_rate"] > sweep.summary[0]["success_rate"]
     assert sweep.open(13).metrics == sweep.runs[13].metrics
 
@@ -61,7 +66,12 @@ def test_schemes_get_equal_evaluations_whatever_their_population():
 
 
 def test_options_of_the_data_can_be_varied_and_models_of_one_kind_told_apart():
-    sweep = ls.sweep([ls.MLP(hidden=(2,), epochs=1), ls.MLP(hidden=(3, 3), epochs=1)], SINE, vary={"test_share": ["0", "0,5"]}, seeds=[7])
+    sweep = ls.sweep(
+        [ls.MLP(hidden=(2,), epochs=1), ls.MLP(hidden=(3, 3), epochs=1)],
+        SINE,
+        vary={"test_share": ["0", "0,5"]},
+        seeds=[7],
+    )
     assert [(t.settings["model"], "test_error" in t.metrics) for t in sweep.runs[1:3]] == [
         ("mlp (hidden 2)", True),
         ("mlp (hidden 3x3)", False),

@@ -45,7 +45,17 @@ def draw(bench, *place):
 
 
 @pytest.mark.parametrize(
-    "line", ["{} {} {}", "{},{},{}", "({}, {}, {})", "({},{}) {}", "[{} {} {}]", "{}; {}; {}", "({}, {}) -> {}", "{},0 {},0 {}"]
+    "line",
+    [
+        "{} {} {}",
+        "{},{},{}",
+        "({}, {}, {})",
+        "({},{}) {}",
+        "[{} {} {}]",
+        "{}; {}; {}",
+        "({}, {}) -> {}",
+        "{},0 {},0 {}",
+    ],
 )
 def test_a_truth_table_is_read_however_it_is_typed_also_after_a_regression(bench_of, line):
     bench = bench_of("perceptron", Generated("and"), by_hand=True)
@@ -54,7 +64,11 @@ def test_a_truth_table_is_read_however_it_is_typed_also_after_a_regression(bench
     do(bench, by_hand.take_samples, "\n".join(line.format(*x, min(x)) for x in AND))
     for _ in range(2):  # and as the sheet writes it out again
         train = bench.run.problem.train
-        assert (train.inputs.tolist(), train.targets.tolist(), bench.run.learner.activation) == (AND, [0, 0, 0, 1], "step")
+        assert (train.inputs.tolist(), train.targets.tolist(), bench.run.learner.activation) == (
+            AND,
+            [0, 0, 0, 1],
+            "step",
+        )
         do(bench, by_hand.take_samples, by_hand.samples_text(bench.run))
     with pytest.raises(InputError, match="Each line needs 3 values"):
         do(bench, by_hand.take_samples, "0 0 0\n1 1")
@@ -95,7 +109,9 @@ def test_both_runs_always_learn_from_the_same_points(bench_of):
         act(bench)
     for epoch, rows in ((4, 202), (1, 201), (3, 202)):
         do(bench, lambda bench, epoch=epoch: bench.player.seek(epoch))
-        assert [(run.epoch, len(run.problem.train)) for run in (bench.run, bench.player.errands.rival)] == [(epoch, rows)] * 2
+        assert [(run.epoch, len(run.problem.train)) for run in (bench.run, bench.player.errands.rival)] == [
+            (epoch, rows)
+        ] * 2
     asyncio.run(bench.restart())
     do(bench, lambda bench: None)
     assert len(bench.run.problem.train) == len(bench.player.errands.rival.problem.train) == 202

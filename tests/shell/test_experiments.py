@@ -13,7 +13,9 @@ import learnscope as ls
 
 
 def test_a_sweep_is_the_one_of_python(shell):
-    code, out, _ = shell("sweep mlp --data xor --epochs 30 --vary hidden=4,8x8 --vary learning-rate=0.1,1 --seeds 3 --json --csv r.csv")
+    code, out, _ = shell(
+        "sweep mlp --data xor --epochs 30 --vary hidden=4,8x8 --vary learning-rate=0.1,1 --seeds 3 --json --csv r.csv"
+    )
     vary = {"hidden": [(4,), (8, 8)], "learning_rate": [0.1, 1]}
     expected = ls.sweep(ls.MLP(epochs=30), ls.dataset("xor"), vary=vary, seeds=3)
     assert (code, json.loads(out)) == (0, json.loads(json.dumps(expected.as_json())))
@@ -24,7 +26,12 @@ def test_a_sweep_is_the_one_of_python(shell):
 def test_validation_reports_folds_and_their_pooled_confusion(shell):
     code, out, _ = shell("validate perceptron lvq --data trees.csv --target kind --units 2 --folds 4 --json")
     result = json.loads(out)
-    assert (code, len(result["folds"]), result["classes"], result["confusion"]) == (0, 4, ["a", "b"], [[20, 0], [0, 20]])
+    assert (code, len(result["folds"]), result["classes"], result["confusion"]) == (
+        0,
+        4,
+        ["a", "b"],
+        [[20, 0], [0, 20]],
+    )
     assert result["mean"]["test_accuracy"] == 1 > result["std"]["test_accuracy"]
     assert "Fold 4" in shell("validate lvq --data trees.csv --target kind --folds 4")[1]
     assert shell("validate mlp --data sine --hidden none --learning-rate 50")[0] == 1

@@ -7,6 +7,7 @@ import csv
 import math
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,9 @@ def take_samples(bench: Bench, text: str) -> None:
     if not is_headed:
         rows.insert(0, [*(f"x{k + 1}" for k in range(len(rows[0]) - has_target)), *["d"] * has_target])
     if odd := [row for row in rows if len(row) != len(rows[0])]:
-        raise InputError(f"Each line needs {counted(len(rows[0]), 'value')}, and {quoted(' '.join(odd[0]))} has {len(odd[0])}.")
+        raise InputError(
+            f"Each line needs {counted(len(rows[0]), 'value')}, and {quoted(' '.join(odd[0]))} has {len(odd[0])}."
+        )
     content = "\n".join("\t".join(row) for row in rows).replace("−", "-").encode()
     table = LoadedFile("Typed samples", parse_table(content), None if has_target else ("none",))
     classes = set(table.subject.classes or ())
@@ -109,9 +112,12 @@ def take_population(bench: Bench, text: str) -> None:
     if len(lines) == 1 and dimensions == 1:
         lines = _words(lines[0], several=True)
     words, is_binary = [_words(line, dimensions > 1) for line in lines], getattr(learner, "genome", "") == "binary"
-    bits, settings = [word for own in words for word in own], {"population": len(lines)}
+    bits = [word for own in words for word in own]
+    settings: dict[str, Any] = {"population": len(lines)}
     looks_like_bits = bool(bits) and all(re.fullmatch("[01]+", word) for word in bits)
-    if looks_like_bits and (is_binary or any(re.match("0.", w) or float(w) > bench.run.problem.high.max() for w in bits)):
+    if looks_like_bits and (
+        is_binary or any(re.match("0.", w) or float(w) > bench.run.problem.high.max() for w in bits)
+    ):
         genome = {"genome": "binary"} if is_binary else learner.changes_for("genome", "binary")
         length = len("".join(words[0])) // dimensions if words else 1
         settings, points = settings | genome | {"bits": max(1, length)}, [" ".join(own) for own in words]
@@ -119,7 +125,9 @@ def take_population(bench: Bench, text: str) -> None:
         points = [_numbers(line, dimensions) for line in lines]  # type: ignore[misc]
     setup = bench.setup.with_settings(**settings)
     (run := setup.start()).set_population(points)
-    bench.take(replace(setup, typed=TypedPopulation(settings, points)), run, bench.look, keep_present=bench.run.has_history)
+    bench.take(
+        replace(setup, typed=TypedPopulation(settings, points)), run, bench.look, keep_present=bench.run.has_history
+    )
 
 
 def mate(bench: Bench, parents: str, cuts: str, first: str, second: str) -> None:

@@ -2,15 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from learnscope.app.setups import Setup
 from learnscope.core.arrays import Floats
-from learnscope.data.dataset import Dataset
 from learnscope.core.errors import InputError
+from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Prepared
 from learnscope.lab.run import Run
 from learnscope.views.look import Look

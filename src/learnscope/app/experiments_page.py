@@ -123,7 +123,10 @@ class ResultsPage:
             board.see(metric=metric)
 
         if len(board.entries) > 1:
-            titles = {n: f"{n}: {', '.join([*plan.models, *dict(plan.varied)]).replace('_', ' ')}" for n, plan, _ in board.entries}
+            titles = {
+                n: f"{n}: {', '.join([*plan.models, *dict(plan.varied)]).replace('_', ' ')}"
+                for n, plan, _ in board.entries
+            }
             about = About("Experiment", "The last ten are kept while the lab runs.")
             control(self.controls, about, lambda: board.shown and board.shown.number, show, choices=titles)
         if board.shown and (metrics := self._metrics()):
@@ -151,7 +154,9 @@ class ResultsPage:
 
     def _one_variant(self) -> None:
         if self.board.shown is None:
-            ui.label("Each run will be listed here, to be opened on its bench.").classes("remark").style("margin-top: 1rem")
+            ui.label("Each run will be listed here, to be opened on its bench.").classes("remark").style(
+                "margin-top: 1rem"
+            )
             return
         board, experiment = self.board, self.board.shown.experiment
 
@@ -167,7 +172,14 @@ class ResultsPage:
 
         html.h2("The runs of")
         names = {number: experiment.name_of(number) for number in range(len(experiment.variants))}
-        control(self.controls, About("Variant", "Whose runs are listed."), lambda: board.angle.variant, choose, choices=names, wide=True)
+        control(
+            self.controls,
+            About("Variant", "Whose runs are listed."),
+            lambda: board.angle.variant,
+            choose,
+            choices=names,
+            wide=True,
+        )
         panel("confusion")
         ui.label("A click opens a run on its bench.").classes("remark")
         self.controls.rebuild(lambda: (board.angle, len(experiment.runs_of(board.angle.variant))), runs, "runs")

@@ -68,7 +68,11 @@ class Feed:
         while True:
             message = await self._socket.receive_json()
             if gesture := message.get("gesture"):
-                await (self._pointer.handle(gesture, workspace.shown) if workspace.shown else workspace.board.handle(gesture))
+                await (
+                    self._pointer.handle(gesture, workspace.shown)
+                    if workspace.shown
+                    else workspace.board.handle(gesture)
+                )
                 workspace.wake.set()
             if message.get("sizes", self._sizes) != self._sizes:
                 self._sizes = message["sizes"]
@@ -83,12 +87,16 @@ class Feed:
             await workspace.wake.wait()
             workspace.wake.clear()
             self._page_is_ready.clear()
-            await self._socket.send_bytes(await (self._next_frame(bench) if (bench := workspace.shown) else self._board_frame()))
+            await self._socket.send_bytes(
+                await (self._next_frame(bench) if (bench := workspace.shown) else self._board_frame())
+            )
             workspace.on_frame()
 
     async def _board_frame(self) -> bytes:
         board, changed, self._workspace.changed = self._workspace.board, self._workspace.changed, False
-        return await asyncio.to_thread(lambda: self._writer.frame((board.panels() if changed else {}) | {"tip": board.tip()}))
+        return await asyncio.to_thread(
+            lambda: self._writer.frame((board.panels() if changed else {}) | {"tip": board.tip()})
+        )
 
     async def _next_frame(self, bench: Bench) -> bytes:
         """If only the pointer has moved, only its tip is new."""

@@ -17,7 +17,7 @@ Extras = dict[str, Callable[[], Awaitable[None]]]  # further links, by their tex
 
 
 def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) -> None:
-    bench = desk.bench
+    bench, bar, error = desk.bench, box("history"), complaint()
 
     def link(text: str, job: Any, help: str, keys: str = "") -> ui.element:
         element = button(text, lambda: desk.attempt(bench.do(job), error), "plain link", help)
@@ -48,7 +48,7 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) ->
         best.visible = bench.run.has_history and "test_error" in bench.moment.metrics
         end.visible = bench.run.steps < bench.run.timeline.last_step
 
-    with box("history") as bar:
+    with bar:
         hint = ui.label("Drag the curve to go back.")
         start = link("Start", lambda: bench.player.go_to(0), "Go back to the start, and keep the future (Home)", "Home")
         best = link("Best test epoch", bench.player.go_to_best, "Go to the lowest test error that was recorded")
@@ -59,5 +59,4 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) ->
         desk.rebuild(lambda: (bench.rival_setup is None, bench.setup.model), comparison, "links push")
         for text, action in extras.items():
             button(text, lambda action=action: desk.attempt(action(), error), "plain link")  # type: ignore[misc]
-    error = complaint()
     desk.follow(bar, update)

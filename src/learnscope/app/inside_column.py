@@ -1,27 +1,13 @@
 """The right column of a bench: the inside of the learner, under a few tabs."""
 
-import asyncio
 from functools import partial
-from typing import Any, NamedTuple
 
-from nicegui import html, ui
-
-from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
 from learnscope.app.editor import Editor
-from learnscope.app.files import file_tools
 from learnscope.app.hand_sheet import hand_switch
-from learnscope.app.objective_section import ObjectiveSection
-from learnscope.app.settings_column import settings_column
-from learnscope.app.stage_column import stage_column
 from learnscope.app.step_section import step_section
 from learnscope.app.widgets import box, button, panel, set_attribute
-from learnscope.app.workspace import Workspace, Workspaces
 from learnscope.core.capabilities import HasLayers
-from learnscope.core.errors import InputError
-from learnscope.core.learner import Learner
-from learnscope.lab.learners import NETWORKS, SCHEMES
-from learnscope.lab.storage import Opened, from_link
 from learnscope.views.panels import PANELS, PanelKind
 
 

@@ -8,24 +8,19 @@ from nicegui import html, ui
 
 from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
-from learnscope.app.editor import Editor
-from learnscope.app.files import file_tools
-from learnscope.app.hand_sheet import hand_switch
 from learnscope.app.experiments_page import experiments_page
+from learnscope.app.files import file_tools
 from learnscope.app.inside_column import inside_column
-from learnscope.app.plans import plan_for
 from learnscope.app.objective_section import ObjectiveSection
+from learnscope.app.plans import plan_for
 from learnscope.app.settings_column import settings_column
 from learnscope.app.stage_column import stage_column
-from learnscope.app.step_section import step_section
-from learnscope.app.widgets import box, button, panel, set_attribute
+from learnscope.app.widgets import box, button, set_attribute
 from learnscope.app.workspace import Workspace, Workspaces
-from learnscope.core.capabilities import HasLayers
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.lab.learners import NETWORKS, SCHEMES
 from learnscope.lab.storage import Opened, from_link
-from learnscope.views.panels import PANELS, PanelKind
 
 MOST_FRAGMENT = 900_000  # the page cannot send more at once
 
@@ -147,5 +142,3 @@ async def _bench(workspace: Workspace, name: str, tools: ui.element) -> None:
         stage_column(desk, layout.reroll, layout.models, {f"Repeat over {REPEATS} seeds": repeat})
         inside_column(desk, layout.tabs)
     workspace.on_frame = lambda: None if whole.is_deleted else desk.keep_up()
-
-

@@ -53,7 +53,9 @@ class PlanColumn:
         def summary() -> str:
             plan, subject = self.plan, self.plan.setup.source.subject
             what = f"{subject.name}: {subject.summary}" if isinstance(subject, Dataset) else f"{subject.name}"
-            return f"{what}. " + (f"The example “{plan.example}”." if plan.example else "Other settings are as on the bench.")
+            return f"{what}. " + (
+                f"The example “{plan.example}”." if plan.example else "Other settings are as on the bench."
+            )
 
         def is_from(name: str) -> bool:
             return self.plan.bench == name and not self.plan.example
@@ -111,7 +113,9 @@ class PlanColumn:
             self._text(about, name, partial(validates, name == "folds"))
 
     def _text(self, about: About, name: str, shown: Callable[[], bool]) -> None:
-        control(self.controls, about, lambda: getattr(self.plan, name), lambda text: self._revise(**{name: text}), shown)
+        control(
+            self.controls, about, lambda: getattr(self.plan, name), lambda text: self._revise(**{name: text}), shown
+        )
 
     def _shared(self) -> None:
         def add(name: str, about: About) -> None:
@@ -127,7 +131,14 @@ class PlanColumn:
 
         length, target = SHARED[self.plan.bench]
         add(length, About(length.capitalize(), "The length of every run.", unset="as planned"))
-        add(target, About(f"Target {target.removeprefix('target_')}", "A run that gets there stops, and is a success.", unset="none"))
+        add(
+            target,
+            About(
+                f"Target {target.removeprefix('target_')}",
+                "A run that gets there stops, and is a success.",
+                unset="none",
+            ),
+        )
 
     def _start_button(self) -> None:
         async def start() -> None:

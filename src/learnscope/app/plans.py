@@ -61,7 +61,9 @@ class Plan:
         vary, subject = {name: typed_list(text) for name, text in self.varied}, self.setup.source.subject
         options = self.setup.run_options
         if self.validates:
-            options = {name: value for name, value in options.items() if name not in ("test", "test_share", "split_seed")}
+            options = {
+                name: value for name, value in options.items() if name not in ("test", "test_share", "split_seed")
+            }
             return Validation(self.learners, subject, self.folds, vary, self.setup.seed, **options)  # type: ignore[arg-type]
         if not self.seeds.strip().isdecimal() or len(self.seeds) > 12:
             raise InputError(f"Seeds must be a whole number from 1, not {quoted(self.seeds)}.")
@@ -71,7 +73,12 @@ class Plan:
         """That of a bench on which one of the experiment's runs stands."""
         learner = job.variant.learner
         own = {name: value for name, value in learner if value != learner.declaration(name).default}
-        setup = replace(self.setup.with_model(learner.name), seed=job.seed, typed=None, chosen=self.setup.chosen | {learner.name: own})
+        setup = replace(
+            self.setup.with_model(learner.name),
+            seed=job.seed,
+            typed=None,
+            chosen=self.setup.chosen | {learner.name: own},
+        )
         return setup if job.fold is None else replace(setup, source=Samples(run.problem.train, run.problem.test))
 
     def _suggested(self, name: str) -> str:
@@ -87,7 +94,9 @@ class Plan:
             return as_typed(present)
         stride = max(1, len(about.stops) // (SUGGESTED + 1))
         nearest = min(range(len(about.stops)), key=lambda k: abs(about.stops[k] - (present or 0)))
-        around = sorted(about.stops[nearest % stride :: stride], key=lambda stop: abs(about.stops.index(stop) - nearest))
+        around = sorted(
+            about.stops[nearest % stride :: stride], key=lambda stop: abs(about.stops.index(stop) - nearest)
+        )
         return ", ".join(map(as_typed, sorted(around[:SUGGESTED])))
 
 

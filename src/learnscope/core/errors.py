@@ -18,7 +18,8 @@ def quoted(value: object) -> str:
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the likeliest of those."""
     names = list(known)
-    if close := get_close_matches(str(name), names, n=1):
+    transposed = [own for own in names if sorted(own) == sorted(str(name))]
+    if close := transposed or get_close_matches(str(name), names, n=1):
         hint = f"did you mean {quoted(close[0])}?"
     else:
         hint = f"choose from {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"

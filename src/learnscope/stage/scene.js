@@ -63,9 +63,16 @@ function plotOf(pen, scene, width, height) {
   if (scene.style === "chart" && scene.title) {
     const below = 40 + 14 * captionLines(pen, scene, width).length;
     pen.context.font = pen.font(11.5);
-    const widest = (texts, most) => Math.min(most, Math.max(0, ...texts.map((text) => pen.context.measureText(text).width)));
+    const widest = (texts, most) =>
+      Math.min(most, Math.max(0, ...texts.map((text) => pen.context.measureText(text).width)));
     const left = 30 + Math.max(28, widest(scene.y.ticks, 90));
-    const right = scene.legend.length ? 44 + widest(scene.legend.map((key) => key.label), width / 4) : 16;
+    const right = scene.legend.length
+      ? 44 +
+        widest(
+          scene.legend.map((key) => key.label),
+          width / 4,
+        )
+      : 16;
     box = { left, top: 28, width: width - left - right, height: height - 28 - below, captionTop: height - below + 38 };
   } else if (scene.style === "chart") {
     const [left, right] = width > 300 ? [48, 104] : [24, 52];
@@ -91,7 +98,12 @@ function paintWords(pen, plot, scene, width) {
     context.fillText(line, width / 2, plot.captionTop + 6 + 14 * i);
   context.font = `500 ${font(12.5)}`;
   context.fillStyle = color("ink");
-  context.fillText(scene.title, plot.left + plot.width / 2, plot.top - 12, 2 * Math.min(plot.left + plot.width / 2, width - plot.left - plot.width / 2) - 8);
+  context.fillText(
+    scene.title,
+    plot.left + plot.width / 2,
+    plot.top - 12,
+    2 * Math.min(plot.left + plot.width / 2, width - plot.left - plot.width / 2) - 8,
+  );
 }
 
 /**

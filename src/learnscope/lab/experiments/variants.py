@@ -25,7 +25,9 @@ def listed(learner: Learner | Sequence[Learner]) -> list[Learner]:
     return learners
 
 
-def variants_of(learners: list[Learner], vary: Mapping[str, Iterable[Any]] | None, options: dict[str, Any]) -> list[Variant]:
+def variants_of(
+    learners: list[Learner], vary: Mapping[str, Iterable[Any]] | None, options: dict[str, Any]
+) -> list[Variant]:
     if len({learner.round_name for learner in learners}) > 1:
         raise InputError("Networks and genetic algorithms cannot be compared in one experiment.")
     values = _checked(vary or {})
