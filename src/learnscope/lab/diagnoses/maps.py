@@ -27,7 +27,7 @@ def dead_units(moment: Moment) -> Diagnosis | None:
     distinct = len({row.tobytes() for row in sample})
     if units - dead[-1] >= distinct and (distinct < len(sample) or len(sample) == len(problem.train)):
         return None  # every sample has a unit of its own
-    has_conscience = getattr(learner, "conscience", None) == "frequency"
+    has_conscience = getattr(learner, "conscience", "frequency") == "frequency"  # or can have none
     return Diagnosis(
         "dead-units",
         "Dead units",
