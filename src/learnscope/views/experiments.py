@@ -33,7 +33,10 @@ class Angle:
 
 def offered_metrics(experiment: Experiment) -> list[str]:
     outcomes = [SUCCESS, TIME] if isinstance(experiment, Sweep) and experiment.has_target else []
-    return list(dict.fromkeys([*experiment.headlines, *outcomes, *experiment.metric_names]))
+    first = (
+        outcomes[:1] if len(experiment.variants[0].settings) == 2 else []
+    )  # runs stop at a target, so errors look alike
+    return list(dict.fromkeys([*first, *experiment.headlines, *outcomes, *experiment.metric_names]))
 
 
 def offered_scenes(experiment: Experiment) -> dict[str, Callable[[Experiment, Angle], Scene]]:
