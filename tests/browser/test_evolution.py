@@ -34,6 +34,7 @@ def test_crowding_holds_all_four_optima(bench):
     advance(bench, 6)
     bench.sees("Optima held · 4 of 4")
     bench.press("+ Mating")
+    bench.press("4 Replace")
     bench.sees("Child 1 meets number")
 
 
@@ -56,6 +57,7 @@ def test_a_click_places_an_individual_and_operators_change_in_mid_run(bench):
     bench.choose("Mutation", "Boundary")
     bench.type("Mutation rate", "1")
     bench.press("+ Mating")
+    bench.press("3 Mutate")
     bench.sees("Boundary mutation")
     assert bench.readout("Generation") == 10
 
