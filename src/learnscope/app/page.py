@@ -62,7 +62,7 @@ REPEATS = 30
 
 def add_pages(workspaces: Workspaces) -> None:
     async def page() -> None:
-        for sheet in ("lab", "controls", "hand", "experiments"):
+        for sheet in ("lab", "controls", "hand", "experiments", "presenter"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
         dark = ui.dark_mode(None)
         links, tools = _header(dark)
@@ -137,8 +137,12 @@ async def _bench(workspace: Workspace, name: str, tools: ui.element) -> None:
         desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))
         file_tools(desk, "Drop or paste a table anywhere." * (name == "networks"), workspace.trouble)
         workspace.trouble = ""
+        button("Present", None, "chip start-presenting", "The stage alone, in large type (P)").props(
+            "aria-keyshortcuts=p"
+        )
     with box("bench") as whole:
         settings_column(desk, layout.subject(desk), layout.models, layout.groups)
         stage_column(desk, layout.reroll, layout.models, {f"Repeat over {REPEATS} seeds": repeat})
         inside_column(desk, layout.tabs)
+        button("Leave (Esc)", classes="plain stop-presenting").props("aria-keyshortcuts=Escape")
     workspace.on_frame = lambda: None if whole.is_deleted else desk.keep_up()

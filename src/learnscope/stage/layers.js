@@ -65,7 +65,7 @@ export const PAINTERS = {
     }
   },
 
-  lines({ context, color }, { x, y }, { points, ...style }) {
+  lines({ context, color, boldness }, { x, y }, { points, ...style }) {
     let last = null;
     let beforeLast = null;
     context.beginPath();
@@ -79,7 +79,7 @@ export const PAINTERS = {
     }
     context.globalAlpha = style.opacity;
     context.strokeStyle = context.fillStyle = color(style.color);
-    context.lineWidth = style.width;
+    context.lineWidth = style.width * boldness;
     context.setLineDash(style.dashed ? [5, 4] : []);
     context[style.filled ? "fill" : "stroke"]();
   },

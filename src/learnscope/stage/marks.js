@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Pen A canvas context, with what is needed to paint in the page's theme and scale.
  * @property {CanvasRenderingContext2D} context
+ * @property {number} boldness Multiplies the width of lines.
  * @property {(name: string) => string} color Resolves the theme's colour names.
  * @property {(size: number) => string} font
  */

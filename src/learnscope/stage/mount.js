@@ -8,6 +8,7 @@ function themeOf(root) {
   const names = ["ink", "muted", "faint", "paper", "rim", "accent"];
   return {
     zoom: Number.parseFloat(style.fontSize) / BASE_FONT_SIZE,
+    boldness: Number(style.getPropertyValue("--boldness")) || 1,
     family: style.fontFamily,
     colors: Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)])),
   };

@@ -170,7 +170,7 @@ function paintLasting(pen, plot, run, framing) {
  * @param {HTMLCanvasElement} canvas
  * @param {Panel} scene
  * @param {number[]} size In CSS pixels.
- * @param {{zoom: number, family: string, colors: Record<string, string>}} theme
+ * @param {{zoom: number, boldness: number, family: string, colors: Record<string, string>}} theme
  */
 export function paintScene(canvas, scene, size, theme) {
   const [columns, rows] = size.map((length) => Math.floor(length * devicePixelRatio));
@@ -181,6 +181,7 @@ export function paintScene(canvas, scene, size, theme) {
   const context = canvas.getContext("2d", { alpha: false });
   const pen = {
     context,
+    boldness: theme.boldness,
     color: (name) => theme.colors[name] ?? name,
     font: (points) => `${points}px ${theme.family}`,
   };

@@ -32,6 +32,22 @@ document.addEventListener("keydown", (event) => {
   button.click();
 });
 
+/** @param {boolean} on */
+function present(on) {
+  document.body.classList.toggle("presenting", on);
+  if (on)
+    document.documentElement.requestFullscreen?.().catch(() => {}); // the window will do
+  else if (document.fullscreenElement) document.exitFullscreen();
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest(".start-presenting")) present(!document.body.classList.contains("presenting"));
+  if (event.target.closest(".stop-presenting")) present(false);
+});
+// On a full screen, the browser keeps Esc to itself.
+document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
+addEventListener("popstate", () => present(false));
+
 // A button or menu that was clicked with the mouse gives up the focus, so that Space still means play.
 document.addEventListener("click", (event) => {
   if (!event.detail) return;
