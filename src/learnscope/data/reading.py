@@ -102,12 +102,16 @@ def parse_table(content: bytes) -> Table:
     limits.check("The file", len(content), "bytes", limits.FILE_BYTES)
     if content.startswith(SIGNATURES):
         return workbook_table(content)
-    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
-    if encoding is None:
+    if (text := decoded(content)) is None:
         raise InputError("The file is not text, nor a workbook; save the table as CSV or xlsx.")
-    text = content.decode(encoding, errors="replace")
     declared = arff_table(text) or fann_table(text) or orange_table(text) or pak_table(text)
     return declared or with_orange_flags(split_table(text))
+
+
+def decoded(content: bytes) -> str | None:
+    """Text in any usual encoding, or None if it is not text."""
+    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    return None if encoding is None else content.decode(encoding, errors="replace")
 
 
 def column_names(table: Table) -> list[str]:
