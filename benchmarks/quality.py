@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 
 import learnscope as ls
 from learnscope.data.generators import SOURCES
@@ -58,9 +57,7 @@ def median_accuracy(model, name, seeds=SEEDS):
 
 
 def cross_validated(learner, data, seed):
-    folds = StratifiedKFold(5, shuffle=True, random_state=seed).split(data.inputs, data.labels)
-    runs = (ls.Run(learner, data.take(train), test=data.take(test), seed=seed).advance() for train, test in folds)
-    return np.mean([run.metrics["test_accuracy"] for run in runs])
+    return ls.validate(learner, data, folds=5, seed=seed).mean["test_accuracy"]
 
 
 def reference_rows(folder):

@@ -70,6 +70,17 @@ def test_cross_validation_pools_its_folds_and_opens_one(lab):
     lab.sees("160 rows, 2 inputs, 2 classes; 40 more for testing.")
 
 
+def test_opening_a_fold_of_another_model_leaves_the_plan_as_it_was(lab):
+    experiments(lab)
+    lab.press("Perceptron", "Cross-validation", "Run")
+    finishes(lab, "10 of 10 runs")
+    lab.page.locator(".runs").get_by_text("Fold 2", exact=True).click()
+    lab.sees("40 more for testing.")
+    experiments(lab)
+    lab.sees("200 rows")
+    expect(lab.button("Multilayer")).to_have_attribute("aria-pressed", "true")
+
+
 def test_the_bench_plays_during_an_endless_sweep_and_cancel_keeps_the_finished(lab):
     experiments(lab)
     lab.choose("Setting", "Epochs")

@@ -179,3 +179,25 @@ def test_values_are_read_as_people_type_them(text):
 def test_bad_input_is_refused_before_any_run(choices, cause):
     with pytest.raises(ls.InputError, match=cause):
         ls.sweep(SMALL, XOR, **choices)
+
+
+def test_a_runaway_neither_flattens_the_other_curves_nor_hides_its_own_start():
+    learner = ls.MLP(activation="relu", epochs=50)
+    sweep = ls.sweep(learner, SINE, vary={"learning_rate": [0.01, 0.3, 5]}, seeds=5)
+    assert sweep.summary[2]["diverged"] == 5
+    assert sweep.band(2, "train_error")[1].median[0] == sweep.band(0, "train_error")[1].median[0]
+    assert offered_scenes(sweep)["curves"](sweep, Angle()).y.high < 1000
+
+
+def test_given_evaluations_win_and_plans_that_are_compared_stay():
+    for schemes, lengths in [
+        ([ls.SimpleGA(evaluations=1000), ls.Crowding()], [1000, 1000]),
+        ([ls.SimpleGA(generations=5, evaluations=3000)], [3000]),
+        ([ls.SimpleGA(generations=1), ls.SimpleGA(generations=3)], [200, 400]),
+    ]:
+        assert [trial.length for trial in ls.sweep(schemes, HILLS, seeds=1).runs] == lengths
+
+
+def test_only_a_model_with_a_target_has_a_success_rate():
+    sweep = ls.sweep([ls.Perceptron(), ls.MLP()], ls.dataset("and"), seeds=2)
+    assert [entry["success_rate"] for entry in sweep.summary] == [1, None]

@@ -44,6 +44,9 @@ def test_leaving_one_out_of_a_line_gives_the_residuals_of_least_squares():
     found = ls.validate(line, ls.Dataset(x, y), folds="loo")
     residuals = cross_val_predict(LinearRegression(), x, y, cv=LeaveOneOut()) - y
     assert [fold["test_rmse"] for fold in found.folds] == pytest.approx(np.abs(residuals), abs=1e-6)
+    assert found.summary[0]["pooled_rmse"] == pytest.approx(np.mean(residuals**2) ** 0.5)
+    wild = ls.validate(line.changed(learning_rate=50), ls.Dataset(x, y))
+    assert (wild.mean, wild.summary[0]["diverged"], wild.table()[1].count("diverged") > 0) == ({}, 5, True)
 
 
 def test_scaling_and_filling_are_fitted_inside_the_fold():

@@ -24,7 +24,7 @@ def test_a_sweep_is_the_one_of_python(shell):
 
 
 def test_validation_reports_folds_and_their_pooled_confusion(shell):
-    code, out, _ = shell("validate perceptron lvq --data trees.csv --target kind --units 2 --folds 4 --json")
+    code, out, _ = shell("validate perceptron lvq --data trees.csv --target kind --units 2 --folds 4 --seed 1 --json")
     result = json.loads(out)
     assert (code, len(result["folds"]), result["classes"], result["confusion"]) == (
         0,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learnscope.app.plans import Plan
+from learnscope.app.setups import Setup
 from learnscope.core.errors import InputError
 from learnscope.core.scene import Action, Panel, Scene, Spots, Tip
 from learnscope.lab.experiments.experiment import Experiment
@@ -30,6 +31,7 @@ class Board:
         self.entries: deque[Entry] = deque(maxlen=MOST_KEPT)
         self.shown: Entry | None = None
         self.angle = Angle()
+        self.lent: Setup | None = None  # that of the run which was last opened on a bench
         self.on_change = on_change
         self.on_click: Callable[[Action], Awaitable[None]] | None = None  # while its page is open
         self._scenes: dict[str, Scene] = {}

@@ -31,7 +31,10 @@ async def experiments_page(workspace: Workspace, tools: ui.element, paths: dict[
     await workspace.show_board()
     if board.plan is None:
         board.plan = plan_for((await workspace.opened("networks")).setup)
-    elif not board.plan.example and (setup := workspace.benches[board.plan.bench].setup) != board.plan.setup:
+    elif not board.plan.example and (setup := workspace.benches[board.plan.bench].setup) not in (
+        board.plan.setup,
+        board.lent,
+    ):
         is_alike = setup.model == board.plan.setup.model
         board.plan = replace(board.plan, setup=setup) if is_alike else plan_for(setup)
     ResultsPage(workspace, tools, paths)
@@ -77,7 +80,8 @@ class ResultsPage:
         run = await asyncio.to_thread(experiment.material.start, job)
 
         def take() -> None:
-            bench.take(plan.setup_of(job, run), run, Look())
+            self.board.lent = plan.setup_of(job, run)
+            bench.take(self.board.lent, run, Look())
             bench.player.errands.go_to(trial.steps + (trial.status == "diverged"))
 
         await bench.do(take)

@@ -61,6 +61,8 @@ class Plan:
         vary, subject = {name: typed_list(text) for name, text in self.varied}, self.setup.source.subject
         options = self.setup.run_options
         if self.validates:
+            if isinstance(source := self.setup.source, Samples):  # its test rows were split off from the same data
+                subject = source.subject.joined(source.test)
             options = {
                 name: value for name, value in options.items() if name not in ("test", "test_share", "split_seed")
             }

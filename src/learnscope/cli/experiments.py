@@ -128,7 +128,7 @@ def _varied(flags: list[str] | None) -> dict[str, list[str]]:
     varied = {}
     for flag in flags or ():
         name, equals, values = flag.partition("=")
-        if not equals or (name := name.strip(" -").lower().replace("-", "_")) in varied:
+        if not equals or (name := name.strip(" -").lower().replace("-", "_").replace(" ", "_")) in varied:
             raise InputError(f"--vary takes SETTING=A,B,C, once for each setting, not {quoted(flag)}.")
         varied[name] = typed_list(values)
     return varied
@@ -153,7 +153,7 @@ def _conduct(
     finally:
         if experiment.finished < len(experiment.jobs):
             note([f"Only {experiment.finished:,} of {len(experiment.jobs):,} runs have finished."])
-        for path, make in makers.items():
+        for path, make in makers.items() if experiment.finished else ():
             write_atomically(path, make(experiment, Angle()))
         note(dict.fromkeys(trial.trouble for trial in experiment.runs if trial.status == "failed"))
         if as_json:

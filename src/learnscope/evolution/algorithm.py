@@ -59,12 +59,10 @@ class GeneticAlgorithm(BreedingOptions, Learner):
         return self.generations is not None or self.evaluations is not None
 
     @property
-    def planned_evaluations(self) -> int:
-        if self.generations is None and self.evaluations is not None:
-            return self.evaluations
+    def bred_in_plan(self) -> int:
+        """The evaluations that the planned generations take."""
         generations = USUAL_GENERATIONS if self.generations is None else self.generations
-        bred = self.population + generations * sum(children for _, _, children in self._broods())
-        return min(bred, self.evaluations or bred)
+        return self.population + generations * sum(children for _, _, children in self._broods())
 
     def changes_for(self, name: str, value: Any) -> dict[str, Any]:
         """Another genome needs other operators."""

@@ -13,7 +13,7 @@ from learnscope.views.tables import metric_rows
 
 def run_html(run: Run) -> str:
     moment, learner = run.moment(), run.learner
-    look = Look(first_views(moment))
+    look = Look(first_views(moment), interactive=False)
     picture, curve = (PANELS[name].show(moment, look) for name in ("picture", "curve"))
     assert isinstance(picture, Scene)
     assert isinstance(curve, Scene)

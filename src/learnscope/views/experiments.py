@@ -10,8 +10,8 @@ from learnscope.core.errors import unknown
 from learnscope.core.numbers import as_typed, show
 from learnscope.core.scene import Action, Axis, Block, Facets, Key, Labels, Lines, Points, Scene, Spots
 from learnscope.lab.experiments.experiment import Experiment, Table
-from learnscope.lab.experiments.sweep import LOST, Sweep
-from learnscope.lab.experiments.trials import CURVES, Trial
+from learnscope.lab.experiments.sweep import Sweep
+from learnscope.lab.experiments.trials import CURVES, LOST, Trial
 from learnscope.lab.experiments.validation import Validation
 from learnscope.lab.experiments.variants import label
 from learnscope.views import palette
@@ -20,6 +20,7 @@ from learnscope.views.tables import confusion_block, metric_text, metric_title
 
 SUCCESS, TIME = "success_rate", "time_to_target"
 MOST_CURVES = 10
+RUNAWAY = 30  # times the first error: curves leave the picture there, or they would flatten all others
 MOST_NUMBERED = 100  # cells of a heat map
 
 
@@ -57,7 +58,9 @@ def median_curves(experiment: Experiment, angle: Angle) -> Scene:
     shown, held = _slice(experiment, angle)
     bands = {variant: experiment.band(variant, metric) for variant in shown}
     values = np.concatenate([np.ravel(spread) for _, spread in bands.values()])
-    y = _axis(experiment, metric, values)
+    start = max(spread.high[:1].max(initial=0) for _, spread in bands.values())
+    is_runaway = values > RUNAWAY * start if start and not experiment.evolves else np.isinf(values)
+    y = _axis(experiment, metric, values[~is_runaway])
     end = max(lengths.max(initial=1) for lengths, _ in bands.values())
     scene = Scene("chart", Axis(0, float(end), experiment.length_name.removesuffix("s"), whole=True), y)
     scene.title = f"Median {metric_title(metric).lower()}{held}"
@@ -129,14 +132,14 @@ def heat_map(experiment: Experiment, angle: Angle) -> Scene:
     average = "" if metric == SUCCESS else "Mean " if isinstance(experiment, Validation) else "Median "
     title = (average + measure_title(experiment, metric)).capitalize()
     scene = Scene("chart", x, y, summary=f"{title} over two settings. The table has the values.", title=title)
-    scene.caption = "Light is good." + " ✕ counts the runs that diverged." * any(lost)
+    scene.caption = "Light is good." + " † counts the runs that diverged." * any(lost)
 
     shares = _shares(values, _axis(experiment, metric, values).log)
     shares = 1 - shares if metric == SUCCESS or experiment.higher_is_better(metric) else shares
     corners = 0.48 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     scene.layers["cells"] = Facets(places[:, None] + corners, palette.landscape_shades(shares))
     texts = [
-        f"{_text(metric, value)} {f'✕{count}' * bool(count)}".strip() or "–"
+        f"{_text(metric, value)} {f'({count}†)' * bool(count)}".strip() or "–"
         for value, count in zip(values, lost, strict=True)
     ]
     for color, chosen in (
@@ -200,7 +203,9 @@ def _own_label(experiment: Experiment, variant: int, brief: bool = False) -> str
     if name == "model":
         return str(value).replace(learner.name, learner.title, 1)
     symbol = learner.declaration(name).about.symbol if name in type(learner).model_fields else ""
-    return as_typed(value) if brief or not symbol else f"{symbol} = {as_typed(value)}"
+    if brief or isinstance(value, str):
+        return as_typed(value)
+    return f"{symbol} = {as_typed(value)}" if symbol else label({name: value}, with_names=True)
 
 
 def _title(experiment: Experiment, setting: str) -> str:
@@ -223,9 +228,10 @@ def _value(trial: Trial, metric: str) -> float:
 
 
 def _typical(experiment: Experiment, variant: int, metric: str) -> float:
-    if not isinstance(experiment, Sweep):
-        values = [trial.metrics[metric] for trial in experiment.runs_of(variant) if metric in trial.metrics]
-        return float(np.mean(values)) if values else np.nan
+    if isinstance(experiment, Validation):
+        is_lost = any(trial.status in LOST for trial in experiment.runs_of(variant))
+        return experiment.mean_of(variant).get(metric, np.inf if is_lost else np.nan)
+    assert isinstance(experiment, Sweep)
     if metric in (SUCCESS, TIME):
         value = (experiment.success_rate if metric == SUCCESS else experiment.time_to_target)(variant)
         return np.nan if value is None else value

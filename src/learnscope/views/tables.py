@@ -1,7 +1,5 @@
 """The text beside the pictures: readouts, statistics and weights."""
 
-import numpy as np
-
 from learnscope.core.arrays import Ints
 from learnscope.core.capabilities import (
     Competes,
@@ -42,8 +40,8 @@ def metric_title(name: str) -> str:
 
 
 def metric_text(name: str, value: float, digits: int = 4) -> str:
-    if name.endswith("accuracy"):  # rounded down, so that 100 % means that every sample is right
-        return f"{np.floor(1000 * value + 1e-9) / 10:g} %"
+    if name.endswith("accuracy"):  # 100 % means that every sample is right
+        return f"{min(round(100 * value, 1), 100 if value > 1 - 1e-12 else 99.9):g} %"
     return f"{value:,}" if isinstance(value, int) and value < 10**9 else show(value, digits)
 
 

@@ -11,11 +11,10 @@ from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError, checked_count, quoted
 from learnscope.core.learner import Learner
 from learnscope.lab.experiments.experiment import Experiment, Table
-from learnscope.lab.experiments.trials import Material, Trial
+from learnscope.lab.experiments.trials import LOST, Material, Trial
 from learnscope.lab.experiments.variants import listed, on_equal_evaluations, variants_of
 
 USUAL_SEEDS = 10
-LOST = ("diverged", "failed")
 # The table shows the first of each that the runs have.
 HEADLINES = (
     ("train_error", "quantization_error", "best_ever"),
@@ -48,8 +47,11 @@ class Sweep(Experiment):
 
     @property
     def has_target(self) -> bool:
-        given = (getattr(own, name, None) for own in self.learners for name in ("target_error", "target_value"))
-        return any(target is not None for target in given) or any(own.stops_by_itself for own in self.learners)
+        return any(map(self._has_target, range(len(self.variants))))
+
+    def _has_target(self, variant: int) -> bool:
+        learner = self.learners[variant]
+        return learner.stops_by_itself or getattr(learner, "target_value", None) is not None
 
     @property
     def headlines(self) -> list[str]:
@@ -81,7 +83,11 @@ class Sweep(Experiment):
 
     def success_rate(self, variant: int) -> float | None:
         trials = self.runs_of(variant)
-        return sum(trial.status == "converged" for trial in trials) / len(trials) if trials else None
+        return (
+            sum(trial.status == "converged" for trial in trials) / len(trials)
+            if trials and self._has_target(variant)
+            else None
+        )
 
     def time_to_target(self, variant: int) -> float | None:
         """The median of the runs that reached it."""
@@ -90,7 +96,7 @@ class Sweep(Experiment):
 
     @property
     def summary(self) -> list[dict[str, Any]]:
-        entries, has_target = [], self.has_target
+        entries = []
         for number, variant in enumerate(self.variants):
             trials = self.runs_of(number)
             spreads = {name: self.spread(number, name) for name in dict.fromkeys(n for t in trials for n in t.metrics)}
@@ -99,7 +105,7 @@ class Sweep(Experiment):
                     "settings": variant.settings,
                     "runs": len(trials),
                     **{status: sum(trial.status == status for trial in trials) for status in ("converged", *LOST)},
-                    "success_rate": self.success_rate(number) if has_target else None,
+                    "success_rate": self.success_rate(number),
                     "time_to_target": self.time_to_target(number),
                     "median": {name: _finite(own.median) for name, own in spreads.items()},
                     "quartiles": {name: [_finite(own.low), _finite(own.high)] for name, own in spreads.items()},
@@ -112,6 +118,7 @@ class Sweep(Experiment):
         for number in range(len(self.variants)):
             trials = self.runs_of(number)
             row = self._row_heading(number)
+            row |= {} if self.length_name in row else {self.length_name: self._planned(number) or None}
             row |= {"runs": len(trials), "diverged": sum(trial.status in LOST for trial in trials)}
             if has_target:
                 row |= {"success rate": self.success_rate(number)}

@@ -15,6 +15,7 @@ from learnscope.lab.driver import SLICE_SECONDS
 from learnscope.lab.run import Run
 
 CURVES = ("train_error", "test_error", "train_accuracy", "test_accuracy", "quantization_error", "best_ever")
+LOST = ("diverged", "failed")
 LISTENING_SECONDS = 0.1  # between two looks at the flag, which may be on another machine
 
 
@@ -89,8 +90,13 @@ def conduct(job: Job, material: Material, cancelled: Flag) -> Trial | None:
             listened = monotonic()
     metrics, history, evolves = run.metrics, run.curve, isinstance(run.learner, HasPopulation)
     length = run.evaluations if evolves else run.epoch
-    curve = {name: np.append(history[name], metrics[name]) for name in CURVES if name in history and name in metrics}
-    curve["length"] = np.append(history["evaluations" if evolves else "epoch"], length)
+    history["length"] = history["evaluations" if evolves else "epoch"]
+    last = {} if run.divergence else metrics | {"length": length}  # the last numbers before a divergence mean nothing
+    curve = {
+        name: np.append(history[name], last.get(name, ()))
+        for name in (*CURVES, "length")
+        if name in history and (name in last or not last)
+    }
     confusion = None
     if not evolves and len(run.problem.test):
         metrics, confusion = metrics | _held_out_distance(run), _confusion(run, run.problem.test)

@@ -12,7 +12,7 @@ from learnscope.core.numbers import counted
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import shuffled_by_class
 from learnscope.lab.experiments.experiment import Experiment, Table
-from learnscope.lab.experiments.trials import Material
+from learnscope.lab.experiments.trials import LOST, Material
 from learnscope.lab.experiments.variants import listed, variants_of
 from learnscope.lab.run import draw_seed
 
@@ -50,7 +50,7 @@ class Validation(Experiment):
 
     @property
     def mean(self) -> dict[str, float]:
-        return dict(self._entry(0)["mean"])
+        return self.mean_of(0)
 
     @property
     def std(self) -> dict[str, float]:
@@ -63,6 +63,10 @@ class Validation(Experiment):
     @property
     def headlines(self) -> list[str]:
         return [name for name in HEADLINES if name in self.metric_names][:3]
+
+    def mean_of(self, variant: int) -> dict[str, float]:
+        """Empty if a fold has diverged."""
+        return dict(self._entry(variant)["mean"])
 
     def confusion_of(self, variant: int) -> Ints | None:
         """Over all folds: a row for each true class, and a column for each answer."""
@@ -77,9 +81,13 @@ class Validation(Experiment):
         rows, headlines = [], self.headlines
         for number, entry in enumerate(self.summary):
             row = self._row_heading(number) | {"folds": len(entry["folds"]), "diverged": entry["diverged"]}
+            row |= {"pooled test rmse": entry["pooled_rmse"]} if "test_rmse" in headlines else {}
             for metric in headlines:
                 name = metric.replace("_", " ")
-                row |= {f"mean {name}": entry["mean"].get(metric), f"sd {name}": entry["std"].get(metric)}
+                row |= {
+                    f"mean {name}": entry["mean"].get(metric, "diverged" if entry["diverged"] else None),
+                    f"sd {name}": entry["std"].get(metric),
+                }
             rows.append(row)
         return [list(rows[0]), *(list(row.values()) for row in rows)]
 
@@ -90,14 +98,17 @@ class Validation(Experiment):
 
     def _entry(self, variant: int) -> dict[str, Any]:
         trials, confusion = self.runs_of(variant), self.confusion_of(variant)
-        names = dict.fromkeys(name for trial in trials for name in trial.metrics)
+        lost = sum(trial.status in LOST for trial in trials)
+        names = dict.fromkeys(name for trial in trials for name in trial.metrics if not lost)
         columns = {name: [trial.metrics[name] for trial in trials if name in trial.metrics] for name in names}
+        errors, sizes = columns.get("test_rmse"), np.bincount(self.fold_of_row)[[trial.fold or 0 for trial in trials]]
         return {
             "settings": self.variants[variant].settings,
             "folds": [trial.metrics for trial in trials],
-            "diverged": sum(trial.status in ("diverged", "failed") for trial in trials),
+            "diverged": lost,
             "mean": {name: float(np.mean(own)) for name, own in columns.items()},
             "std": {name: float(np.std(own, ddof=1)) for name, own in columns.items() if len(own) > 1},
+            "pooled_rmse": float(np.average(np.square(errors), weights=sizes) ** 0.5) if errors else None,
             "confusion": None if confusion is None else confusion.tolist(),
         }
 

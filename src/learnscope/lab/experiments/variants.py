@@ -43,11 +43,12 @@ def variants_of(
 
 
 def on_equal_evaluations(variants: list[Variant], learners: list[Learner], varied: Iterable[str]) -> list[Variant]:
-    """The longest plan among the schemes as they were given. A plan that is itself varied stays as it is."""
+    """Those that were given, or else the longest plan's. Plans that are themselves compared stay as they are."""
     schemes = [learner for learner in learners if isinstance(learner, GeneticAlgorithm)]
-    if not schemes or PLANS & set(varied):
+    plans = {(scheme.name, scheme.generations, scheme.evaluations) for scheme in schemes}
+    if not schemes or PLANS & set(varied) or len(plans) > len({scheme.name for scheme in schemes}):
         return variants
-    budget = max(scheme.planned_evaluations for scheme in schemes)
+    budget = max(scheme.evaluations or 0 for scheme in schemes) or max(scheme.bred_in_plan for scheme in schemes)
     return [replace(own, learner=own.learner.changed(evaluations=budget, generations=None)) for own in variants]
 
 

@@ -81,7 +81,7 @@ class _FileFlag:
 def _keep_in_the_background() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the first one cancels
     with suppress(AttributeError):  # Windows has no `nice`
-        os.nice(19)
+        os.nice(8)
 
 
 class Cluster:
