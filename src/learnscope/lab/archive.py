@@ -6,6 +6,8 @@ import math
 import os
 import shutil
 import tempfile
+import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
@@ -18,6 +20,8 @@ from learnscope.core.arrays import Array, aligned_copy
 from learnscope.core.errors import InputError, quoted
 
 DOCUMENT = "run.json"
+HEADER_AT, LONGEST_HEADER = 12, 10_000  # in a .npy file, after its magic, version and length
+_PARSING = threading.Lock()  # Python 3.11's `ast` fails if two threads parse at once
 
 
 def is_archive(content: bytes) -> bool:
@@ -63,13 +67,21 @@ def unpack(content: bytes) -> Any:
 
 def _array(content: bytes) -> Array:
     """Its shape is believed only as far as the bytes are there."""
-    stream = io.BytesIO(content)
-    npy.read_magic(stream)
-    shape, fortran, dtype = npy.read_array_header_2_0(stream)
+    start = HEADER_AT + int.from_bytes(content[HEADER_AT - 4 : HEADER_AT], "little")
+    shape, fortran, dtype = _header(content[: min(start, LONGEST_HEADER)])
     if dtype.hasobject or min(shape, default=0) < 0 or max(shape, default=0) > limits.CELLS:
         raise ValueError("not an array of numbers")
-    flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
+    flat = np.frombuffer(content, dtype, math.prod(shape), start)
     return aligned_copy(flat.reshape(shape, order="F" if fortran else "C"))
+
+
+@lru_cache(maxsize=256)
+def _header(content: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """Checkpoints repeat a few headers thousands of times, and parsing one is most of the work."""
+    stream = io.BytesIO(content)
+    npy.read_magic(stream)
+    with _PARSING:
+        return npy.read_array_header_2_0(stream)
 
 
 def writable(path: str | os.PathLike[str]) -> Path:
