@@ -61,7 +61,7 @@ class Lab:
 
     def __init__(self, context, address):
         self.page, self.problems = context.new_page(), []
-        home = address.removeprefix("http")
+        home = address.removeprefix("http").partition("?")[0]
 
         def check(request):
             if not re.match(rf"(http|ws){re.escape(home)}|data:|blob:", request.url):

@@ -122,7 +122,7 @@ def test_every_setting_is_a_flag(shell, monkeypatch, name):
         ("evolve simple --objective x", "needs bounds"),
         ("evolve simple --objective himmelblau --maximize --minimize", "not both"),
         ("absent.csv --no-browser", "no such file"),
-        ("--host 0.0.0.0 --no-browser", "loopback"),
+        ("--classroom --tabs 0 --no-browser", "--tabs"),
     ],
 )
 def test_bad_input_gets_one_line_and_exit_2(shell, command, cause):

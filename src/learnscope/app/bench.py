@@ -11,6 +11,7 @@ import numpy as np
 from learnscope.app import comparing
 from learnscope.app.notes import setup_of
 from learnscope.app.setups import Data, LoadedFile, Samples, Setup
+from learnscope.core import limits
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
@@ -23,7 +24,6 @@ from learnscope.views.look import Look
 from learnscope.views.panels import first_views
 from learnscope.views.pictures import window_of
 
-MOST_EARLIER = 10
 MOST_ZOOM = 1000
 TABLE_ROWS = 40
 ARRIVAL_SECONDS = 2  # that a change waits for a replay to end
@@ -217,9 +217,9 @@ class Bench:
 
     def set_aside(self, setup: Setup, run: Run, look: Look) -> None:
         self.earlier.append((setup, run, look))
-        if len(self.earlier) > MOST_EARLIER:  # a run can be repeated, and a drawing cannot
+        if len(self.earlier) > limits.EARLIER_RUNS:  # a run can be repeated, and a drawing cannot
             last_with = {_own_data(kept): k for k, (kept, _, _) in enumerate(self.earlier) if _own_data(kept)}
-            del self.earlier[min(range(MOST_EARLIER), key=lambda k: k in last_with.values())]
+            del self.earlier[min(range(limits.EARLIER_RUNS), key=lambda k: k in last_with.values())]
 
     def _would_lose_data(self, setup: Setup) -> bool:
         return _own_data(self.setup) not in (None, _own_data(setup))

@@ -3,20 +3,21 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
+from time import monotonic
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from learnscope.app.plans import Plan
 from learnscope.app.setups import Setup
+from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.core.scene import Action, Panel, Scene, Spots, Tip
 from learnscope.lab.experiments.experiment import Experiment
 from learnscope.stage.touch import Touch
 from learnscope.views.experiments import Angle, confusion_blocks, offered_scenes, summary_blocks
-
-MOST_KEPT = 10
 
 
 class Entry(NamedTuple):
@@ -28,7 +29,7 @@ class Entry(NamedTuple):
 class Board:
     def __init__(self, on_change: Callable[[], None]):
         self.plan: Plan | None = None
-        self.entries: deque[Entry] = deque(maxlen=MOST_KEPT)
+        self.entries: deque[Entry] = deque(maxlen=limits.EXPERIMENTS)
         self.shown: Entry | None = None
         self.angle = Angle()
         self.lent: Setup | None = None  # that of the run which was last opened on a bench
@@ -36,6 +37,7 @@ class Board:
         self.on_click: Callable[[Action], Awaitable[None]] | None = None  # while its page is open
         self._scenes: dict[str, Scene] = {}
         self._over: dict[str, Any] | None = None
+        self._started_at = 0.0
 
     @property
     def running(self) -> Experiment | None:
@@ -47,7 +49,13 @@ class Board:
         experiment = await asyncio.to_thread(plan.experiment)
         number = self.entries[-1].number + 1 if self.entries else 1
         self.entries.append(Entry(number, plan, experiment.start(in_processes=True)))
+        self._started_at = monotonic()
         self.show(self.entries[-1])
+
+    def end_after(self, seconds: float) -> None:
+        if (experiment := self.running) and monotonic() > self._started_at + seconds:
+            experiment.error = InputError(f"an experiment may take {seconds:g} seconds on a class's server.")
+            experiment.cancel()
 
     def show(self, entry: Entry) -> None:
         self.shown, self.plan, self.angle = entry, entry.plan, Angle()
@@ -60,7 +68,8 @@ class Board:
     async def stop(self) -> None:
         if experiment := self.running:
             experiment.cancel()
-            await asyncio.to_thread(experiment.wait, 5)
+            with suppress(InputError):  # its time was up
+                await asyncio.to_thread(experiment.wait, 5)
 
     def panels(self) -> dict[str, Panel]:
         if self.shown is None:

@@ -131,7 +131,7 @@ class ResultsPage:
                 n: f"{n}: {', '.join([*plan.models, *dict(plan.varied)]).replace('_', ' ')}"
                 for n, plan, _ in board.entries
             }
-            about = About("Experiment", "The last ten are kept while the lab runs.")
+            about = About("Experiment", f"The last {board.entries.maxlen} are kept while the lab runs.")
             control(self.controls, about, lambda: board.shown and board.shown.number, show, choices=titles)
         if board.shown and (metrics := self._metrics()):
             titles_of = {name: views.measure_title(board.shown.experiment, name) for name in metrics}

@@ -10,8 +10,9 @@ from time import monotonic
 from fastapi import WebSocket, WebSocketDisconnect
 
 from learnscope.app.bench import Bench
+from learnscope.app.guard import student_of
 from learnscope.app.pointer import Pointer
-from learnscope.app.workspace import Workspace
+from learnscope.app.workspace import Workspace, Workspaces
 from learnscope.core.scene import Panel, Scene
 from learnscope.lab.player import Snapshot
 from learnscope.stage.frames import FrameWriter
@@ -29,15 +30,17 @@ def _thumbnail(name: str) -> Future[Scene]:
 
 
 async def feed_frames(socket: WebSocket, token: str) -> None:
-    workspace = socket.app.state.workspaces.with_token(token)
-    if workspace is None:
+    workspaces = socket.app.state.workspaces
+    workspace = workspaces.with_token(token)
+    if workspace is None or workspace.student != student_of(socket):
         await socket.close()
         return
     await socket.accept()
     workspace.viewers += 1
+    workspace.awaited_until = 0.0
     workspace.note_change()
     try:
-        await Feed(socket, workspace).serve()
+        await Feed(socket, workspace, workspaces).serve()
     finally:
         workspace.viewers -= 1
         workspace.last_seen = monotonic()
@@ -46,8 +49,9 @@ async def feed_frames(socket: WebSocket, token: str) -> None:
 
 
 class Feed:
-    def __init__(self, socket: WebSocket, workspace: Workspace):
-        self._socket, self._workspace = socket, workspace
+    def __init__(self, socket: WebSocket, workspace: Workspace, workspaces: Workspaces):
+        self._socket, self._workspace, self._workspaces = socket, workspace, workspaces
+        self._pacer = workspaces.pacer()
         self._writer, self._pointer = FrameWriter(), Pointer()
         self._page_is_ready = asyncio.Event()
         self._sizes: dict[str, list[float]] = {}
@@ -77,6 +81,8 @@ class Feed:
             if message.get("sizes", self._sizes) != self._sizes:
                 self._sizes = message["sizes"]
                 workspace.note_change()
+            if "hidden" in message:
+                await self._workspaces.set_hidden(workspace, bool(message["hidden"]))
             if message.get("ready"):
                 self._page_is_ready.set()
 
@@ -85,6 +91,7 @@ class Feed:
         while True:
             await self._page_is_ready.wait()
             await workspace.wake.wait()
+            await self._pacer.turn(workspace.asked)
             workspace.wake.clear()
             self._page_is_ready.clear()
             await self._socket.send_bytes(
@@ -94,7 +101,7 @@ class Feed:
 
     async def _board_frame(self) -> bytes:
         board, changed, self._workspace.changed = self._workspace.board, self._workspace.changed, False
-        return await asyncio.to_thread(
+        return await self._pacer.draw(
             lambda: self._writer.frame((board.panels() if changed else {}) | {"tip": board.tip()})
         )
 
@@ -107,13 +114,14 @@ class Feed:
             panels = self._panels(bench, *seen) if seen else {}
             return self._writer.frame(panels | {"tip": self._pointer.tip(bench)})
 
-        return await asyncio.to_thread(write)
+        return await self._pacer.draw(write)
 
     def _panels(self, bench: Bench, snapshot: Snapshot, look: Look) -> dict[str, Panel]:
         moment, now = snapshot.moment, monotonic()
         still = not (snapshot.playing or self._pointer.is_dragging or bench.player.errands.goal is not None)
         look = replace(look, still=still, steps=snapshot.steps, speed=snapshot.steps_per_second, past=snapshot.past)
         look = replace(look, chronicle=snapshot.chronicle, ghosts=snapshot.ghosts, rival=snapshot.rival)
+        look = replace(look, detail=self._pacer.detail)
         if snapshot.rival:
             look = replace(look, rival_views=bench.views_of(snapshot.rival))
         panels: dict[str, Panel] = {}

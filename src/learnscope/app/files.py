@@ -59,11 +59,11 @@ def file_tools(desk: Desk, hint: str, trouble: str) -> None:
     async def copy_link() -> None:
         fragment = json.dumps(f"#run={await packed(storage.to_link)}")
         link = await ui.run_javascript(f"location.origin + location.pathname + {fragment}", timeout=30)
-        copying = f"navigator.clipboard.writeText({json.dumps(link)}).then(() => true, () => false)"
+        copying = f"navigator.clipboard?.writeText({json.dumps(link)}).then(() => true, () => false) ?? false"
         if await ui.run_javascript(copying, timeout=30):
             news.text = "The link is copied."
             ui.timer(4, lambda: news.set_text(""), once=True)
-        else:  # some browsers allow copying only within the click itself
+        else:  # some browsers allow copying only within the click itself, and over plain HTTP there is no `clipboard`
             _show_link(link)
 
     opener = file_button(
@@ -78,8 +78,9 @@ def file_tools(desk: Desk, hint: str, trouble: str) -> None:
 def _show_link(link: str) -> None:
     with ui.dialog(value=True) as dialog, box("card sheet"):
         ui.label("This address opens the experiment as it stands.")
-        set_attribute(ui.input(value=link).props("dense outlined readonly"), "aria-label", "Link")
+        field = ui.input(value=link).props("dense outlined readonly")
+        set_attribute(field, "aria-label", "Link")
         with box("chips"):
             button("Copy", dialog.close).on(
-                "click", js_handler=f"() => navigator.clipboard.writeText({json.dumps(link)})"
+                "click", js_handler=f"() => {{ getHtmlElement({field.id}).select(); document.execCommand('copy'); }}"
             )

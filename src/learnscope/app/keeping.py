@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from platformdirs import user_state_path
 
-from learnscope.app.bench import MOST_EARLIER, Bench
+from learnscope.app.bench import Bench
 from learnscope.app.notes import notes_on, setup_of
 from learnscope.app.setups import Setup
+from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.data.reading import read_bytes
 from learnscope.lab import archive, storage
@@ -22,7 +23,7 @@ from learnscope.views.look import Look
 
 KEPT_SECONDS = 30 * 24 * 3600
 KEPT_CHECKPOINTS = 12
-MOST_FILES = MOST_EARLIER + 2
+MOST_FILES = limits.EARLIER_RUNS + 2
 REST_PER_WORK = 20  # a large run is written seldom
 
 
@@ -35,6 +36,13 @@ def forget_old_tabs() -> None:
         with suppress(OSError):
             if file.stat().st_mtime < time.time() - KEPT_SECONDS:
                 file.unlink()
+
+
+def trim_folder(folder: Path, most_bytes: int) -> None:
+    """The oldest files go first."""
+    for file in sorted(folder.glob("*.learnscope"), key=lambda file: -file.stat().st_mtime):
+        if (most_bytes := most_bytes - file.stat().st_size) < 0:
+            file.unlink()
 
 
 class Mark(NamedTuple):
@@ -50,7 +58,8 @@ class Mark(NamedTuple):
 class Keeper:
     """Of one bench of one tab. File 0 holds its present run, and the next ones its earlier runs."""
 
-    def __init__(self, tab: str, name: str, bench: Bench):
+    def __init__(self, folder: Path, tab: str, name: str, bench: Bench):
+        self._folder = folder
         self._bench, self._stem = bench, f"{hashlib.sha256(tab.encode()).hexdigest()[:32]}-{name}"
         self._kept: list[Mark] | None = None  # the marks of what is on disk; None unless the bench is open
         self._rests_until = 0.0
@@ -105,7 +114,7 @@ class Keeper:
         return [Mark(setup, run, run.steps, len(run.timeline.edits), run.timeline) for setup, run in every]
 
     def _write(self, runs: list[tuple[Mark, Run]], kept: list[Mark]) -> None:
-        tabs_folder().mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
         for number, (mark, run) in reversed(list(enumerate(runs))):  # a replaced run is safe before it is overwritten
             if [mark] != kept[number : number + 1] or not self._file(number).exists():
                 archive.write_atomically(
@@ -115,4 +124,4 @@ class Keeper:
             self._file(number).unlink(missing_ok=True)
 
     def _file(self, number: int) -> Path:
-        return tabs_folder() / f"{self._stem}-{number}.learnscope"
+        return self._folder / f"{self._stem}-{number}.learnscope"

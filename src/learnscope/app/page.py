@@ -10,6 +10,7 @@ from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
 from learnscope.app.experiments_page import experiments_page
 from learnscope.app.files import file_tools
+from learnscope.app.guard import student_of
 from learnscope.app.inside_column import inside_column
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.plans import plan_for
@@ -68,7 +69,15 @@ def add_pages(workspaces: Workspaces) -> None:
         links, tools = _header(dark)
         client = ui.context.client
         await client.connected(timeout=60)  # only then is it known which tab this is
-        workspace = await workspaces.of_tab(str(client.tab_id))
+        try:
+            workspace = await workspaces.of_tab(str(client.tab_id), student_of(client.request))
+        except InputError as error:
+            ui.label(str(error)).classes("preparing").props("role=alert")
+            return
+        if client.is_deleted:
+            return
+        workspace.pages += 1
+        client.on_delete(workspace.note_page_gone)
         linked = await _open_link(workspace)
         dark.value = workspace.dark
         dark.on_value_change(lambda event: setattr(workspace, "dark", event.value))

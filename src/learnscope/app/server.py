@@ -1,9 +1,10 @@
 """Starts the lab."""
 
+import errno
 import socket
 import threading
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
@@ -11,52 +12,78 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 from nicegui import app, ui
 
+from learnscope.app.admission import Admission
+from learnscope.app.classroom import hosting
 from learnscope.app.feed import feed_frames
 from learnscope.app.guard import Guard, is_loopback
 from learnscope.app.keeping import forget_old_tabs
 from learnscope.app.page import LAYOUTS, add_pages
-from learnscope.app.setups import LoadedFile, first_setups
-from learnscope.app.warming import compiling_ahead
+from learnscope.app.setups import LoadedFile, Setup, first_setups
+from learnscope.app.warming import compiling_ahead, warm_up
 from learnscope.app.workspace import Workspaces, bench_of
+from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.data.reading import parse_table, read_bytes
 from learnscope.lab import archive, storage
+from learnscope.lab.storage import Opened
 from learnscope.stage.script import painter_script, stage_style
 
 USUAL_PORT = 8765
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
 KEEPING_SECONDS = 2
 STATIC = Path(__file__).with_name("static")
 
 
-def serve(file: Path | None, host: str, port: int | None, open_browser: bool) -> None:
-    workspaces, path = _first_experiments(file)
-    listener = _listen(host, port)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{path}"
-    server = _application(workspaces)
-    print(f"learnscope is at {address} (Ctrl-C stops it)", flush=True)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    # Frames are mostly pixels and go to this machine: compressing them would only cost time.
-    config = uvicorn.Config(
-        Guard(server), log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=1
-    )
-    with suppress(KeyboardInterrupt), compiling_ahead():
+def serve(file: Path | None, host: str, port: int | None, open_browser: bool, classroom: bool, tabs: int) -> None:
+    if tabs < 1:
+        raise InputError(f"--tabs must be 1 or more, not {tabs}.")
+    if admission := admission_for(host, classroom):
+        limits.lower_for_a_class()
+    setups, first_run, path = _first_experiments(file)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        address = f"http://{name_of(host)}:{listener.getsockname()[1]}{path}"
+        if admission:
+            address += f"?token={admission.token}"
+            server = _application(stack.enter_context(hosting(setups, first_run, tabs)))
+            warm_up()
+        else:
+            forget_old_tabs()
+            server = _application(Workspaces(setups, first_run))
+            stack.enter_context(compiling_ahead())
+        print(f"learnscope is at {address} (Ctrl-C stops it)", flush=True)
+        if admission:
+            print("Whoever has this link can use the lab, so give it to your class alone.", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        # Frames are mostly pixels: compressing them would cost more time than drawing them.
+        config = uvicorn.Config(
+            Guard(server, admission), log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=1
+        )
         uvicorn.Server(config).run([listener])
 
 
-def _first_experiments(file: Path | None) -> tuple[Workspaces, str]:
+def admission_for(host: str, classroom: bool) -> Admission | None:
+    """Whatever other machines can reach needs a token."""
+    return Admission() if classroom or not is_loopback(host) else None
+
+
+def name_of(host: str) -> str:
+    """What a link calls this machine."""
+    return socket.gethostname() if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+
+
+def _first_experiments(file: Path | None) -> tuple[dict[str, Setup], Opened | None, str]:
     """Also returns the path of the bench to begin on."""
     if file is None:
-        return Workspaces(first_setups()), "/"
+        return first_setups(), None, "/"
     if archive.is_archive(content := read_bytes(file)) or file.suffix == ".learnscope":
         opened = storage.from_bytes(content)
-        return Workspaces(first_setups(), opened), LAYOUTS[bench_of(opened.run)].path
-    return Workspaces(first_setups(LoadedFile(file.name, parse_table(content)))), "/"
+        return first_setups(), opened, LAYOUTS[bench_of(opened.run)].path
+    return first_setups(LoadedFile(file.name, parse_table(content))), None, "/"
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    if not is_loopback(host):
-        raise InputError(f"The lab serves this machine only, so --host must be a loopback address, not {host!r}.")
     if port is not None and not 0 <= port <= 65535:
         raise InputError(f"--port must be from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -66,6 +93,8 @@ def _listen(host: str, port: int | None) -> socket.socket:
     try:
         return socket.create_server((host, port or 0), family=family)
     except OSError as error:
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise InputError(f"--host must be an address of this machine, not {host!r}.") from None
         raise InputError(f"Cannot listen on port {port}, so choose another: {error.strerror}.") from None
 
 
@@ -77,7 +106,6 @@ def _application(workspaces: Workspaces) -> FastAPI:
     server.state.workspaces = workspaces
     server.websocket("/frames/{token}")(feed_frames)
     add_pages(workspaces)
-    forget_old_tabs()
     app.timer(KEEPING_SECONDS, workspaces.keep)
     app.on_shutdown(workspaces.close)
     ui.run_with(

@@ -4,6 +4,7 @@ That takes half a minute, once. It is done in a process of its own, since compil
 would make the lab stutter.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from learnscope.lab.learners import LEARNERS, NETWORKS
 from learnscope.views.look import Look
 from learnscope.views.panels import PANELS
 from learnscope.views.pictures import VIEWS
+from learnscope.views.thumbnails import THUMBNAILS
 
 DONE = Path(CACHE_FOLDER) / "complete"
 
@@ -32,6 +34,15 @@ def compiling_ahead() -> Iterator[None]:
             yield
         finally:
             compiler.kill()
+
+
+def warm_up() -> None:
+    """Before a class arrives, since loading a rule or a data set would hold everybody up."""
+    compile_all()
+    for thumbnail in THUMBNAILS.values():
+        thumbnail()
+    gc.collect()
+    gc.freeze()  # collections are short without all that
 
 
 def compile_all() -> None:

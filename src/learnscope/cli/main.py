@@ -37,16 +37,22 @@ def open_lab(
     /,
     *stray: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
     port: Annotated[int | None, Parameter(help="Unless given, 8765 or any free one.")] = None,
-    host: Annotated[str, Parameter(help="A loopback address to listen on.")] = "127.0.0.1",
+    host: Annotated[str, Parameter(help="The address to listen on; 0.0.0.0 serves a class.")] = "127.0.0.1",
+    classroom: Annotated[
+        bool, Parameter(help="Serve a class on a loopback address too, for a proxy.", negative="")
+    ] = False,
+    tabs: Annotated[int, Parameter(help="How many tabs a class may have open.")] = 100,
     browser: Annotated[bool, Parameter(help="Open the lab in the browser.")] = True,
 ) -> None:
     if file is not None and not file.exists() and not file.suffix:
         raise unknown("command or file", str(file), COMMANDS)
     if stray:
-        raise InputError(f"The lab opens one file and takes --port, --host and --no-browser, not {stray[0]}.")
+        raise InputError(
+            f"The lab opens one file and takes --port, --host, --classroom, --tabs and --no-browser, not {stray[0]}."
+        )
     from learnscope.app.server import serve
 
-    serve(file, host, port, browser)
+    serve(file, host, port, browser, classroom, tabs)
 
 
 def main() -> None:

@@ -21,8 +21,28 @@ FORMULA_DEPTH = 100
 FORMULA_STEPS = 200_000  # once its sums are written out
 HISTORY_BYTES = 64_000_000
 RUNS, VARIANTS, JOBS = 20_000, 400, 256  # of one experiment
+EARLIER_RUNS, EXPERIMENTS = 10, 10  # that a tab of the lab keeps; the former for each bench
+
+IN_A_CLASS = {
+    "FILE_BYTES": 20_000_000,
+    "CELLS": 1_000_000,
+    "WEIGHTS": 300_000,
+    "SHARING_POPULATION": 2_000,
+    "GENES": 200_000,
+    "FORMULA_STEPS": 20_000,
+    "HISTORY_BYTES": 16_000_000,
+    "RUNS": 600,
+    "EARLIER_RUNS": 3,
+    "EXPERIMENTS": 3,
+}
+_where = ""
+
+
+def lower_for_a_class() -> None:
+    """For the rest of this process, whose memory many users share."""
+    globals().update(IN_A_CLASS, _where=" on a class's server")
 
 
 def check(holder: str, amount: int, things: str, limit: int) -> None:
     if amount > limit:
-        raise InputError(f"{holder} has {amount:,} {things}, and the limit is {limit:,}.")
+        raise InputError(f"{holder} has {amount:,} {things}, and the limit is {limit:,}{_where}.")

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any, NamedTuple, TypeVar
 
 from learnscope.core.explanation import Explanation
@@ -16,6 +16,7 @@ from learnscope.core.numbers import counted
 from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.errands import SLICE_SECONDS, Errands
 from learnscope.lab.run import Run
+from learnscope.lab.turns import Turns
 
 SHORTEST_REST = 0.008
 PHASE_PAUSE = 1.2  # seconds to look at a phase that takes no step
@@ -67,6 +68,9 @@ class Player:
         self.shown_steps = 1  # how many of the last are explained
         self.is_scrubbed = False
         self.hurries = False  # goes flat out whatever the speed
+        self.turns: Turns | None = None  # if it shares the cores with other players
+        self._is_held = False
+        self._last_rest, self._rests_until = 0.0, 0.0  # for their sake
         self._past: tuple[Moment, ...] = ()
         self._heed_stop = True
         self._paid_until = 0.0  # the time up to which the steps that the speed asks for are taken
@@ -82,6 +86,12 @@ class Player:
         future: Future[Result] = Future()
         self._jobs.put((job, future))
         return await asyncio.wrap_future(future)
+
+    async def hold(self, held: bool) -> None:
+        """While it is held it does jobs, and nothing of its own accord. It needs no `do`."""
+        if held != self._is_held:
+            self._is_held = held
+            await self.do(lambda: None)  # wakes the thread
 
     def catch_up(self, seconds: float) -> float | None:
         """Do what is due on the caller's thread, for about so long. Returns the seconds until more is due, if any."""
@@ -201,6 +211,10 @@ class Player:
         return self.speed.per_second * (self.run.learner.round_length(self.run.problem) if self.speed.of_rounds else 1)
 
     def _rest(self) -> float | None:
+        wanted = None if self._is_held else self._wanted_rest()
+        return None if wanted is None else max(wanted, self._rests_until - perf_counter())
+
+    def _wanted_rest(self) -> float | None:
         if self._has_errands():
             return 0.0
         if not self.playing:
@@ -210,27 +224,32 @@ class Player:
         return max(0.0, self._paid_until + max(1 / self._rate(), SHORTEST_REST) - perf_counter())
 
     def _play_safely(self) -> None:
+        began, seconds = thread_time(), self.turns.seconds if self.turns else SLICE_SECONDS
         try:
             if self.playing and not self._has_errands():
-                self._play_slice()
+                self._play_slice(seconds)
             if self._has_errands():  # at once, so that a rival is seen level
-                self.errands.work(2 * SLICE_SECONDS)
+                self.errands.work(2 * seconds)
         except Exception:
             logging.getLogger(__name__).exception("The run stopped on an internal error.")
             self.playing = False
+        if self.turns:
+            self._last_rest = self.turns.rest_after(self, thread_time() - began)
+            self._rests_until = perf_counter() + self._last_rest
         self.on_change()
 
-    def _play_slice(self) -> None:
+    def _play_slice(self, seconds: float) -> None:
         run, rate, now, before = self.run, self._rate(), perf_counter(), self.run.steps
-        self._paid_until = max(self._paid_until, now - max(0.1, 1.5 / rate))  # old debts are forgiven
+        oldest_debt = max(0.1, 1.5 / rate) + self._last_rest  # older ones are forgiven
+        self._paid_until = max(self._paid_until, now - oldest_debt)
         if rate <= EXPLAINED_RATE:
             self.errands.step()
         else:
             owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
             owed = min(owed, run.steps_left) if run.learner.follows_plan else owed
             if rival := self.errands.rival:  # no more than the slower of the two can do in a slice
-                owed = min(owed, SLICE_SECONDS * rival.pace) if not rival.divergence else owed
-            run.play(SLICE_SECONDS, max(1, int(owed)), self._heed_stop)
+                owed = min(owed, seconds * rival.pace) if not rival.divergence else owed
+            run.play(seconds, max(1, int(owed)), self._heed_stop)
         self._paid_until += (run.steps - before) / rate
         if rate < math.inf and run.is_between_phases:
             self._paid_until += PHASE_PAUSE

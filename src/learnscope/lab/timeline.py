@@ -13,8 +13,7 @@ from learnscope.core.learner import Learner, State
 
 FIRST_SPACING = 0.02  # seconds of learning between checkpoints, until they have to be thinned
 MOST_CHECKPOINTS, MOST_RECENT, MOST_GHOSTS = 2048, 64, 8
-# The rest of the budget is for the curves.
-CHECKPOINT_BYTES, RECENT_BYTES, GHOST_BYTES = (limits.HISTORY_BYTES // share for share in (2, 8, 4 * MOST_GHOSTS))
+CHECKPOINT_SHARE, RECENT_SHARE, GHOST_SHARE = 1 / 2, 1 / 8, 1 / 4 / MOST_GHOSTS  # the rest is for the curves
 ARRAY_OVERHEAD = 500  # bytes, with its share of the checkpoint's other objects
 
 _step, _place = attrgetter("step"), attrgetter("place")
@@ -54,6 +53,10 @@ class Checkpoint(NamedTuple):
     def size(self) -> int:
         return sum(array.nbytes + ARRAY_OVERHEAD for array in self.state.values())
 
+    def copies_in(self, share: float) -> int:
+        """How many fit in a share of the history's budget."""
+        return int(share * limits.HISTORY_BYTES) // self.size
+
 
 class Timeline:
     """Checkpoints lie evenly over the run. The `recent` ones lie close together, to make stepping back quick."""
@@ -83,7 +86,7 @@ class Timeline:
         return self._is_due()
 
     def offer(self, checkpoint: Checkpoint) -> None:
-        room = min(MOST_RECENT, RECENT_BYTES // checkpoint.size)
+        room = min(MOST_RECENT, checkpoint.copies_in(RECENT_SHARE))
         self.recent, self._unnoted = [*self.recent, checkpoint][::-1][:room][::-1], 0.0
         if self._is_sparse():
             ahead = self.after(self._counted_from)
@@ -94,7 +97,7 @@ class Timeline:
     def keep(self, checkpoint: Checkpoint) -> None:
         if self.checkpoints[bisect_right(self.checkpoints, checkpoint.place, key=_place) - 1].place != checkpoint.place:
             insort(self.checkpoints, checkpoint, key=_place)
-        if len(self.checkpoints) > max(2, room := min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // checkpoint.size)):
+        if len(self.checkpoints) > max(2, room := min(MOST_CHECKPOINTS, checkpoint.copies_in(CHECKPOINT_SHARE))):
             self.thin(max(2, room * 2 // 3))
             self._spacing *= 1.5
 
@@ -144,7 +147,7 @@ class Timeline:
     def as_ghost(self, left_at: int) -> Self:
         ghost = self.copy()
         ghost.left_at, ghost.recent = left_at, []
-        ghost.thin(max(1, GHOST_BYTES // self.checkpoints[-1].size))
+        ghost.thin(max(1, self.checkpoints[-1].copies_in(GHOST_SHARE)))
         ghost._spacing = self._shortest
         return ghost
 

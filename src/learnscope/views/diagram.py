@@ -120,7 +120,8 @@ class _Diagram:
 
     def _draw_neurons(self) -> None:
         moment, problem, side = self.moment, self.moment.problem, self.side
-        signals = self.network.layer_outputs(moment.state, problem, Plane(moment, self.look).grid(THUMBNAIL))
+        fineness = self.look.coarsened(THUMBNAIL)
+        signals = self.network.layer_outputs(moment.state, problem, Plane(moment, self.look).grid(fineness))
         ranges = [None, *self.network.layer_ranges(problem)]
         if problem.train.task == "regression":
             ranges[-1] = tuple(problem.target_scaler.scaled(np.array(target_span(problem))[:, None])[:, 0])
@@ -128,7 +129,7 @@ class _Diagram:
             [_shares(s[:, shown].T, span) for s, shown, span in zip(signals, self.shown, ranges, strict=True)]
         )
         centers = np.array([(x, y) for x, column in zip(self.xs, self.ys, strict=True) for y in column])
-        pixels = palette.signed_shades(shares).reshape(len(centers), THUMBNAIL, THUMBNAIL, 4)
+        pixels = palette.signed_shades(shares).reshape(len(centers), fineness, fineness, 4)
         layers = self.scene.layers
         layers["neurons"] = Tiles(pixels, np.hstack([centers - side / 2, centers + side / 2]))
         short = tuple(name if len(name) <= 9 else name[:8] + "…" for name in self.names)

@@ -43,9 +43,9 @@ def error_surface(moment: Moment, look: Look) -> Scene:
     places, names = surface_axes(moment, look), offered_weights(moment)
     path = np.array([_pair_at(earlier, places) for earlier in (*look.past, moment)])
     x, y = (_roomy_axis(path[:, i], names[place]) for i, place in enumerate(places))
-    side = 48 if look.still else 22
+    side = look.coarsened(48 if look.still else 22)
     work = side * side * (weight_count(moment) + 100) * len(moment.problem.train)
-    stride = 1 + work // (FRAME_WORK * (12 if look.still else 1))
+    stride = 1 + work // int(look.detail * FRAME_WORK * (12 if look.still else 1))
     errors = moment.learner.scores_over(
         moment.state, moment.problem, places, grid_points(x, y, side, (0, 1), path[0]), stride
     )

@@ -84,6 +84,7 @@ class Landscape:
         work += 4 * len(self.learner.get_population(self.moment.state)[1]) * self.shows_fitness
         side = int(np.clip((FRAME_WORK * (10 if is_fixed or self.look.still else 1) / work) ** 0.5, 4, finest))
         side = side if is_fixed or self.look.still else min(side, 110)
+        side = side if is_fixed else self.look.coarsened(side)
         others = tuple(self.best.point) if self.objective.dimensions > 2 else (0.0, 0.0)
         if not self.shows_fitness:
             return objective_relief(self.objective, x, y, self.axes, side, others)

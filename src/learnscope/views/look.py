@@ -35,6 +35,7 @@ class Look:
     width: float = 400  # of the panel, in CSS pixels
     height: float = 300
     still: bool = True  # nothing moves, so there is time for a finer picture
+    detail: float = 1.0  # the share of its usual pixels and work that a picture gets; less on a busy server
     interactive: bool = True  # a figure has no buttons, handles or hints for the pointer
     steps: tuple[Explanation, ...] = ()  # the last few, unless the run is too fast to follow
     phase: int = 0  # of the step, counted round and round
@@ -45,6 +46,10 @@ class Look:
     ghosts: tuple[Chronicle, ...] = ()
     rival: Moment | None = None  # the run that it is compared with
     rival_views: frozenset[str] = frozenset()
+
+    def coarsened(self, side: float) -> int:
+        """A raster's side, at this detail."""
+        return max(2, int(side * self.detail**0.5))
 
     @cached_property
     def step(self) -> Explanation | None:

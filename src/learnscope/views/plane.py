@@ -52,7 +52,8 @@ class Plane:
         """The raster's resolution: as fine as the network's size allows."""
         work = weight_count(self.moment) + 20 * (self.problem.train.inputs.shape[1] + self.problem.outputs)
         work *= 4 if isinstance(self.moment.learner, HasPrototypes) else 1
-        return int(np.clip((FRAME_WORK * (8 if self.look.still else 1) / work) ** 0.5, 8, self._finest))
+        affordable = (FRAME_WORK * (8 if self.look.still else 1) / work) ** 0.5
+        return max(8, self.look.coarsened(min(affordable, self._finest)))
 
     @cached_property
     def points(self) -> Floats:

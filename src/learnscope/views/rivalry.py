@@ -22,7 +22,7 @@ def rival_picture(moment: Moment, look: Look) -> Scene:
     if look.rival is None:
         return picture(moment, look)
     own = Look(look.rival_views, look.axes, look.window, look.turn, still=look.still, interactive=look.interactive)
-    scene = picture(look.rival, own)
+    scene = picture(look.rival, replace(own, detail=look.detail))
     scene.spots, scene.click = [replace(spots, click=None, drag=None) for spots in scene.spots], None
     return _titled(scene, "B", look.rival, moment)
 

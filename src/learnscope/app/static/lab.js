@@ -4,15 +4,22 @@ import { mount } from "../painter.js";
 
 /** @type {WebSocket | undefined} */
 let socket;
-const stage = mount(document.body, (message) => {
+/** @param {object} message */
+function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-});
+}
+const stage = mount(document.body, send);
+const reportHidden = () => send({ hidden: document.hidden });
+document.addEventListener("visibilitychange", reportHidden);
 
 /** @param {string} token Names this tab's runs. */
 export function connect(token) {
   socket = new WebSocket(new URL(`../frames/${token}`, import.meta.url.replace(/^http/, "ws")));
   socket.binaryType = "arraybuffer";
-  socket.onopen = stage.begin;
+  socket.onopen = () => {
+    reportHidden();
+    stage.begin();
+  };
   socket.onmessage = (event) => stage.receive(event.data);
   // While the page's own connection is down, NiceGUI says so and tries again.
   socket.onclose = function retry() {
