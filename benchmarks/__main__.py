@@ -7,6 +7,7 @@ SUITES = (
     "maps",
     "evolution",
     "lab",
+    "classroom",
     "history",
     "sweeps",
     "views",

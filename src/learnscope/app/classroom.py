@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from time import monotonic
 
 from joblib import cpu_count
 
+from learnscope.app.darkroom import close_darkroom
 from learnscope.app.keeping import trim_folder
 from learnscope.app.pacing import Easels, Pacer, SharedPacer
 from learnscope.app.setups import Setup
@@ -59,6 +61,8 @@ class Classroom(Workspaces):
     async def close(self) -> None:
         for workspace in list(self._of_tab.values()):
             await workspace.board.stop()
+        close_darkroom()
+        shutil.rmtree(self._folder, ignore_errors=True)  # after SIGTERM, nothing else would
 
     def _make_room(self, tab: str, student: str) -> None:
         others = [

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from nicegui import ui
 
 from learnscope.app.bench import Bench
+from learnscope.app.darkroom import develop
 from learnscope.app.desk import Desk
 from learnscope.app.setups import Generated, NetworkWeights
 from learnscope.app.widgets import box, button, complaint, set_attribute
@@ -102,7 +103,8 @@ def _on_screen(bench: Bench) -> tuple[Run, Selection]:
 
 def _shown(bench: Bench, kind: str, part: str | None = None) -> bytes:
     run, selection = _on_screen(bench)
-    return shown_bytes(run, selection._replace(panels=(part,)) if part else selection, kind)
+    make = partial(shown_bytes, run, selection._replace(panels=(part,)) if part else selection, kind)
+    return develop(make) if bench.player.turns else make()
 
 
 def _table(bench: Bench, table: str) -> bytes:

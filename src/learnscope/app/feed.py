@@ -20,6 +20,7 @@ from learnscope.views.look import Look
 from learnscope.views.panels import PANELS
 from learnscope.views.thumbnails import THUMBNAILS
 
+SIDE_INTERVAL = 0.06  # seconds
 _ASIDE = ThreadPoolExecutor(1)
 
 
@@ -27,6 +28,13 @@ _ASIDE = ThreadPoolExecutor(1)
 def _thumbnail(name: str) -> Future[Scene]:
     """Drawn aside, since the real data sets take a second to import and frames must not wait."""
     return _ASIDE.submit(THUMBNAILS[name])
+
+
+def _interval(name: str, look: Look) -> float:
+    """On a busy server, all but the big pictures are drawn less often."""
+    if look.detail == 1 or name in ("picture", "rival"):
+        return PANELS[name].interval
+    return max(PANELS[name].interval, SIDE_INTERVAL) / look.detail
 
 
 async def feed_frames(socket: WebSocket, token: str) -> None:
@@ -133,7 +141,7 @@ class Feed:
                 elif name not in self._awaited:
                     self._awaited.add(name)
                     thumbnail.add_done_callback(lambda _: self._workspace.note_change())
-            elif kind and kind.applies(moment) and (not snapshot.playing or look.steps or age >= kind.interval):
+            elif kind and (not snapshot.playing or look.steps or age >= _interval(name, look)) and kind.applies(moment):
                 panels[name] = kind.show(moment, replace(look, width=width, height=height))
         self._sent_at |= dict.fromkeys(panels, now)
         self._pointer.show({name: panel for name, panel in panels.items() if isinstance(panel, Scene)})

@@ -58,7 +58,7 @@ class Processes(Threads):
     def results(self, jobs: Sequence[Job], material: Material) -> Iterator[Trial | None]:
         try:
             yield from self._through_joblib(
-                jobs, material, self._flag, backend="loky", initializer=_keep_in_the_background
+                jobs, material, self._flag, backend="loky", initializer=keep_in_the_background
             )
         finally:
             self.cancel()
@@ -78,7 +78,7 @@ class _FileFlag:
         return not self.path.exists()
 
 
-def _keep_in_the_background() -> None:
+def keep_in_the_background() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the first one cancels
     with suppress(AttributeError):  # Windows has no `nice`
         os.nice(8)
