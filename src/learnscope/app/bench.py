@@ -1,7 +1,7 @@
 """One bench of one tab: its setup, its run, and how that is looked at."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -79,6 +79,14 @@ class Bench:
     @property
     def shows_steps(self) -> bool:
         return self.setup.by_hand or "steps" in self.look.views
+
+    def allows(self, *controls: str) -> bool:
+        """Whether any of them is open. A lesson closes some; `lessons.CONTROLS` has their names."""
+        return self.setup.part is None or any(map(self.setup.part.stage.is_open, controls))
+
+    def require(self, what: str, *controls: str) -> None:
+        if not self.allows(*controls):
+            raise InputError(f"This lesson does not let you {what}. “Leave” opens every control.")
 
     async def do(self, job: Callable[[], Any]) -> None:
         def noted() -> None:
@@ -219,7 +227,9 @@ class Bench:
         self.earlier.append((setup, run, look))
         if len(self.earlier) > limits.EARLIER_RUNS:  # a run can be repeated, and a drawing cannot
             last_with = {_own_data(kept): k for k, (kept, _, _) in enumerate(self.earlier) if _own_data(kept)}
-            del self.earlier[min(range(limits.EARLIER_RUNS), key=lambda k: k in last_with.values())]
+            # and what was there before a lesson outlasts the attempts at it
+            worth = [(kept.part is None, k in last_with.values()) for k, (kept, _, _) in enumerate(self.earlier)]
+            del self.earlier[min(range(limits.EARLIER_RUNS), key=worth.__getitem__)]
 
     def _would_lose_data(self, setup: Setup) -> bool:
         return _own_data(self.setup) not in (None, _own_data(setup))
@@ -271,6 +281,10 @@ class Bench:
     async def toggle(self, view: str) -> None:
         self._switched[self.setup.model][view] = view not in self.look.views
         await self.see(views=self._views())
+
+    def preset_views(self, models: Iterable[str], views: Iterable[str]) -> None:
+        """The usual ones and these, for the next run."""
+        self._switched.update({model: dict.fromkeys(views, True) for model in models})
 
     def _views(self) -> frozenset[str]:
         self.player.hurries = self._switched[self.setup.model].get("off", False)

@@ -19,6 +19,7 @@ def select(bench: Bench, array: int, row: int, column: int | None = None) -> Non
 
 
 def set_row(bench: Bench, array: int, row: int, values: Floats | float, column: int | slice = slice(None)) -> None:
+    bench.require("set weights by hand", "weights")
     network, moment = bench.run.learner, bench.run.moment()
     assert isinstance(network, HasWeights)
     weights = network.get_weights(moment.state)
@@ -31,10 +32,17 @@ def set_row(bench: Bench, array: int, row: int, values: Floats | float, column: 
 
 
 def move_center(bench: Bench, unit: int, point: Floats) -> None:
+    bench.require("move centres by hand", "weights")
     bench.run.move_center(unit, point)
 
 
+def place_individual(bench: Bench, point: Floats) -> None:
+    bench.require("place individuals", "individuals")
+    bench.run.place(point)
+
+
 def reshape(bench: Bench, how: str, layer: int, unit: int) -> None:
+    bench.require("change the layers", "hidden")
     run = bench.run
     assert isinstance(run.learner, Reshapes)
     settings, weights = run.learner.reshaped(run.moment().state, how, layer, unit, np.random.default_rng())
@@ -106,7 +114,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     "reshape": reshape,
     "corner": move_corner,
     "add corner": add_corner,
-    "place": lambda bench, point: bench.run.place(point),
+    "place": place_individual,
     "draw": lambda bench, stroke, place: stroke.reach(bench, place),
     "turn": turn,
     "seek": lambda bench, position, held: bench.player.seek(position, held),

@@ -34,9 +34,11 @@ class DataSection:
     def __init__(self, desk: Desk):
         self.desk, self.bench = desk, desk.bench
         self._refused: LoadedFile | None = None  # a table that could not be used as it was first understood
-        self._recipe = Form(desk, self._read_recipe, self._write_recipe, self._recipe_has)
+        self._recipe = Form(
+            desk, self._read_recipe, self._write_recipe, self._recipe_has, lambda _: self.bench.allows("data")
+        )
         self._preparation = Form(
-            desk, lambda: self.bench.run.problem.options, self._write_option, self._preparation_has
+            desk, lambda: self.bench.run.problem.options, self._write_option, self._preparation_has, self.bench.allows
         )
         desk.take_table = self._load
 
@@ -52,6 +54,15 @@ class DataSection:
         return FEATURED_DATA if isinstance(self.bench.run.learner, Predicts) else FEATURED_SHAPES
 
     def build(self) -> None:
+        if self.bench.allows("data"):
+            self._choice_of_data()
+        elif self.bench.allows("drawing"):
+            with box("chips"):
+                self._draw_button(complaint())
+        self._recipe.add("Data")
+        self._preparation.add("Data")
+
+    def _choice_of_data(self) -> None:
         titles = {name: source.title for name, source in SOURCES.items()}
         gallery(
             self.desk,
@@ -63,8 +74,6 @@ class DataSection:
             pictured=True,
         )
         self.desk.rebuild(lambda: (self._file and self._file.table, bool(self._refused)), self._describe)
-        self._recipe.add("Data")
-        self._preparation.add("Data")
 
     def build_folded(self) -> None:
         self._preparation.add("")
@@ -109,6 +118,7 @@ class DataSection:
             raise
 
     async def _load(self, name: str, content: bytes) -> None:
+        self.bench.require("change the data", "data")
         await self._use(LoadedFile(name, await asyncio.to_thread(parse_table, content)))
 
     async def _load_test(self, name: str, content: bytes) -> None:
@@ -129,6 +139,10 @@ class DataSection:
     def _own_data_buttons(self, error: ui.label) -> None:
         help = "A table or a saved run. You can also drop a file on the page, or paste a table."
         file_button(self.desk, "Load file", help, partial(receive, self.desk), error).classes("takes-drops")
+        if self.bench.allows("drawing"):
+            self._draw_button(error)
+
+    def _draw_button(self, error: ui.label) -> None:
         choice(self.desk, "Draw", lambda: self.bench.is_drawing, self._draw, error)
 
     def _describe(self) -> None:

@@ -78,10 +78,16 @@ class Controls:
 
 
 class Desk(Controls):
-    def __init__(self, bench: Bench, other_setup: Callable[[], Setup], take_run: Callable[[Opened], Awaitable[None]]):
+    def __init__(
+        self,
+        bench: Bench,
+        other_setup: Callable[[], Setup],
+        take_run: Callable[[Opened], Awaitable[None]],
+        take_lesson: Callable[[bytes], Awaitable[None]],
+    ):
         super().__init__()
         self.bench, self.other_setup = bench, other_setup  # the latter is the Networks bench's
-        self.take_run = take_run  # to whichever bench it belongs
+        self.take_run, self.take_lesson = take_run, take_lesson  # to whichever bench they belong
         self.take_table: Callable[[str, bytes], Awaitable[None]] | None = None
         self.unfolded = False  # "More settings"
         self._synced_at, self._was_playing = 0.0, False

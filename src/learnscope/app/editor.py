@@ -40,7 +40,7 @@ class Editor:
         if self.bench.look.selected is not None:
             with box("editor"):
                 self._fields(self.bench.look.selected[0])
-        elif self.offers_tables:
+        elif self.offers_tables and self.bench.allows("weights"):
             html.h2("Type weights")
             with box("chips"):
                 for array, (title, _) in enumerate(self._tables()):
@@ -87,7 +87,7 @@ class Editor:
         with row:
             if pages > 1:
                 button("Next weights", turn_page)
-            if isinstance(self.bench.run.learner, Reshapes):
+            if isinstance(self.bench.run.learner, Reshapes) and self.bench.allows("hidden"):
                 is_hidden = array < len(self._tables()) - 1
                 offers = (
                     {"Add neuron": "add", "Remove": "remove", "Remove layer": "remove layer"}

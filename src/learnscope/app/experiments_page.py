@@ -14,6 +14,7 @@ from learnscope.app.plan_column import PlanColumn
 from learnscope.app.plans import EXAMPLES, plan_for
 from learnscope.app.widgets import box, button, complaint, panel, set_attribute
 from learnscope.app.workspace import Workspace
+from learnscope.core.errors import InputError
 from learnscope.core.scene import Action
 from learnscope.core.settings import About
 from learnscope.export.experiments import exporter
@@ -80,11 +81,18 @@ class ResultsPage:
         run = await asyncio.to_thread(experiment.material.start, job)
 
         def take() -> None:
-            self.board.lent = plan.setup_of(job, run)
+            setup, part = plan.setup_of(job, run), bench.setup.part
+            if part and (job.fold is not None or not part.could_lead_to(run)):
+                bench.require("put this run on its bench", "all")
+            self.board.lent = replace(setup, part=part)
             bench.take(self.board.lent, run, Look())
             bench.player.errands.go_to(trial.steps + (trial.status == "diverged"))
 
-        await bench.do(take)
+        try:
+            await bench.do(take)
+        except InputError as error:
+            self.controls.complain(self._error, str(error))
+            return
         with self._whole:
             ui.navigate.to(self.paths[plan.bench])
 

@@ -4,13 +4,14 @@ import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from time import monotonic
 
 from fastapi import WebSocket, WebSocketDisconnect
 
 from learnscope.app.bench import Bench
 from learnscope.app.guard import student_of
+from learnscope.app.lesson_pictures import lesson_pictures
 from learnscope.app.pointer import Pointer
 from learnscope.app.workspace import Workspace, Workspaces
 from learnscope.core.scene import Panel, Scene
@@ -109,8 +110,9 @@ class Feed:
 
     async def _board_frame(self) -> bytes:
         board, changed, self._workspace.changed = self._workspace.board, self._workspace.changed, False
+        covers = partial(lesson_pictures, self._sizes, self._workspace.note_change)
         return await self._pacer.draw(
-            lambda: self._writer.frame((board.panels() if changed else {}) | {"tip": board.tip()})
+            lambda: self._writer.frame((board.panels() | covers() if changed else {}) | {"tip": board.tip()})
         )
 
     async def _next_frame(self, bench: Bench) -> bytes:

@@ -7,17 +7,19 @@ from typing import Any
 
 from nicegui import events, ui
 
-from learnscope.app.desk import Desk
+from learnscope.app.bench import Bench
+from learnscope.app.desk import Controls, Desk
 from learnscope.app.export_menu import bench_exports
 from learnscope.app.notes import notes_on
 from learnscope.app.widgets import box, button, complaint, set_attribute
 from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.lab import archive, storage
+from learnscope.lessons import SUFFIX
 
 
 def file_button(
-    desk: Desk, text: str, help: str, take: Callable[[str, bytes], Awaitable[Any]], error: ui.label
+    desk: Controls, text: str, help: str, take: Callable[[str, bytes], Awaitable[Any]], error: ui.label
 ) -> ui.upload:
     async def load(event: events.UploadEventArguments) -> None:
         upload.reset()
@@ -34,13 +36,20 @@ def file_button(
     return upload
 
 
+def is_lesson(name: str, content: bytes) -> bool:
+    return name.lower().endswith(SUFFIX) or content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"+++")
+
+
 async def receive(desk: Desk, name: str, content: bytes) -> None:
-    """A saved run, or a table if this bench takes those."""
-    if desk.take_table and not archive.is_archive(content) and not name.lower().endswith(".learnscope"):
+    """A saved run, a lesson, or a table if this bench takes those."""
+    if is_lesson(name, content):
+        await desk.take_lesson(content)
+    elif desk.take_table and not archive.is_archive(content) and not name.lower().endswith(".learnscope"):
         await desk.take_table(name, content)
     elif not archive.is_archive(content) and not desk.take_table:
         raise InputError("The file is not a saved run. Tables go on the Networks bench.")
     else:
+        desk.bench.require("open other runs", "all")
         await desk.take_run(await asyncio.to_thread(storage.from_bytes, content))
 
 
@@ -49,35 +58,39 @@ def file_tools(desk: Desk, hint: str, trouble: str) -> None:
     bench, error, news = desk.bench, complaint(), ui.label().classes("remark").props("role=status")
     desk.complain(error, trouble)
 
-    async def packed(pack: Callable[..., Any]) -> Any:
-        run, setup = await bench.player.do(lambda: (bench.run.branch(), bench.setup))
-        return await asyncio.to_thread(pack, run, notes_on(setup))
-
     async def save() -> None:
-        ui.download.content(await packed(storage.to_bytes), f"{bench.setup.model}.learnscope")
+        ui.download.content(await packed(bench, storage.to_bytes), f"{bench.setup.model}.learnscope")
 
-    async def copy_link() -> None:
-        fragment = json.dumps(f"#run={await packed(storage.to_link)}")
-        link = await ui.run_javascript(f"location.origin + location.pathname + {fragment}", timeout=30)
-        copying = f"navigator.clipboard?.writeText({json.dumps(link)}).then(() => true, () => false) ?? false"
-        if await ui.run_javascript(copying, timeout=30):
-            news.text = "The link is copied."
-            ui.timer(4, lambda: news.set_text(""), once=True)
-        else:  # some browsers allow copying only within the click itself, and over plain HTTP there is no `clipboard`
-            _show_link(link)
+    async def link() -> None:
+        await copy_link(f"#run={await packed(bench, storage.to_link)}", news)
 
     opener = file_button(
-        desk, "Open", f"A saved run, or a table. {hint}".strip(), lambda *file: receive(desk, *file), error
+        desk, "Open", f"A saved run, a lesson or a table. {hint}".strip(), lambda *file: receive(desk, *file), error
     )
     opener.classes("takes-drops")
     button("Save", lambda: desk.attempt(save(), error), help="Download the run, with its data and history")
     bench_exports(desk)
-    button("Copy link", lambda: desk.attempt(copy_link(), error), help="An address that opens the run as it stands")
+    button("Copy link", lambda: desk.attempt(link(), error), help="An address that opens the run as it stands")
+
+
+async def packed(bench: Bench, pack: Callable[..., Any]) -> Any:
+    run, setup = await bench.player.do(lambda: (bench.run.branch(), bench.setup))
+    return await asyncio.to_thread(pack, run, notes_on(setup))
+
+
+async def copy_link(fragment: str, news: ui.label) -> None:
+    link = await ui.run_javascript(f"location.origin + location.pathname + {json.dumps(fragment)}", timeout=30)
+    copying = f"navigator.clipboard?.writeText({json.dumps(link)}).then(() => true, () => false) ?? false"
+    if await ui.run_javascript(copying, timeout=30):
+        news.text = "The link is copied."
+        ui.timer(4, lambda: news.set_text(""), once=True)
+    else:  # some browsers allow copying only within the click itself, and over plain HTTP there is no `clipboard`
+        _show_link(link)
 
 
 def _show_link(link: str) -> None:
     with ui.dialog(value=True) as dialog, box("card sheet"):
-        ui.label("This address opens the experiment as it stands.")
+        ui.label("Copy this address, and pass it on.")
         field = ui.input(value=link).props("dense outlined readonly")
         set_attribute(field, "aria-label", "Link")
         with box("chips"):

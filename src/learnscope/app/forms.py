@@ -29,6 +29,7 @@ class Form:
     read: Callable[[], Settings]
     write: Callable[[str, Any], Awaitable[Any]]
     applies: Callable[[str], bool] = lambda name: True
+    is_open: Callable[[str], bool] = lambda name: True  # a lesson closes some
 
     def add(self, group: str) -> None:
         """The controls under one heading; those without a heading if `group` is empty."""
@@ -38,6 +39,8 @@ class Form:
                 self._add_one(declaration)
 
     def _add_one(self, declaration: Declaration) -> None:
+        if not self.is_open(declaration.name):
+            return
         if (offered := declaration.about.offered) is None:
             self._add_control(declaration, declaration.choices)
         else:

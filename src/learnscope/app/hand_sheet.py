@@ -25,6 +25,8 @@ _COPY = """(event) => navigator.clipboard.writeText(document.querySelector('.blo
 
 def hand_switch(desk: Desk) -> None:
     bench = desk.bench
+    if not bench.allows("by_hand"):
+        return
 
     async def turn(on: bool) -> None:
         if on != bench.setup.by_hand:
@@ -42,11 +44,17 @@ def hand_sheet(desk: Desk) -> None:
             return
         if isinstance(desk.bench.run.learner, HasPopulation):
             hint = "A member a line: its variables, or its bits"
-            _typed(desk, "Start population", hint, by_hand.population_text, by_hand.take_population)
-            _mating(desk)
+            _typed(desk, "Start population", hint, by_hand.population_text, by_hand.take_population, "individuals")
+            if desk.bench.allows("matings"):
+                _mating(desk)
         else:
             _typed(
-                desk, "Samples", "A sample a line, the wanted output last", by_hand.samples_text, by_hand.take_samples
+                desk,
+                "Samples",
+                "A sample a line, the wanted output last",
+                by_hand.samples_text,
+                by_hand.take_samples,
+                "data",
             )
             _typed(
                 desk,
@@ -54,6 +62,7 @@ def hand_sheet(desk: Desk) -> None:
                 "A unit a line; a neuron's bias first",
                 by_hand.weights_text,
                 by_hand.take_weights,
+                "weights",
             )
 
     desk.rebuild(lambda: desk.bench.setup.by_hand, build, "hand")
@@ -68,11 +77,13 @@ def step_table(desk: Desk) -> None:
     desk.rebuild(lambda: desk.bench.shows_steps, build, "step-table")
 
 
-def _typed(desk: Desk, label: str, hint: str, read: Callable[[Run], str], take: Callable[[Bench, str], None]) -> None:
+def _typed(
+    desk: Desk, label: str, hint: str, read: Callable[[Run], str], take: Callable[[Bench, str], None], control: str
+) -> None:
     bench, shown, shown_for = desk.bench, "", None
 
     async def enter() -> None:
-        if area.value != shown:
+        if area.value != shown and bench.allows(control):
             await desk.attempt(bench.do(partial(take, bench, area.value)), error)
 
     def update() -> None:
@@ -85,8 +96,10 @@ def _typed(desk: Desk, label: str, hint: str, read: Callable[[Run], str], take: 
 
     with box("chips"):
         html.h2(label)
-        button("Use", enter, "plain link push", f"Start again with these {label.split()[-1].lower()} (Ctrl Enter)")
+        if bench.allows(control):
+            button("Use", enter, "plain link push", f"Start again with these {label.split()[-1].lower()} (Ctrl Enter)")
     area = ui.textarea(placeholder=hint).props("dense outlined spellcheck=false wrap=off")
+    area.props["readonly"] = not bench.allows(control)
     area.on("keydown.ctrl.enter", enter, args=[]).on("focusout", enter, args=[])
     for attribute, text in {"aria-label": label, "title": hint}.items():
         set_attribute(area, attribute, text)

@@ -34,7 +34,7 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) ->
             link("Close B", partial(comparing.end, bench), "“Previous run” brings it back")
             return
         offers = {"A copy of this run": None} | {
-            m.title: name for name, m in models.items() if name != bench.setup.model
+            m.title: name for name, m in models.items() if name != bench.setup.model and bench.allows("model")
         }
         opener = button("Compare with ▾", classes="plain link", help="A second run beside this one, in lockstep")
         with opener.props("aria-haspopup=true"), ui.menu().props("transition-duration=0"):

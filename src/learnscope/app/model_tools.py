@@ -11,11 +11,11 @@ from learnscope.networks.lvq import LVQ
 
 def model_tools(desk: Desk) -> None:
     learner = desk.bench.run.learner
-    if isinstance(learner, HasActivation):
+    if isinstance(learner, HasActivation) and desk.bench.allows("activation", "steepness"):
         panel("activation")
-    if isinstance(learner, Reshapes):
+    if isinstance(learner, Reshapes) and desk.bench.allows("polygons"):
         _polygon_tools(desk)
-    if LVQ.settings_to_continue(learner):
+    if LVQ.settings_to_continue(learner) and desk.bench.allows("model"):
         _lvq_button(desk)
 
 

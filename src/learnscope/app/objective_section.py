@@ -40,6 +40,8 @@ class ObjectiveSection:
         return self.bench.setup.source
 
     def build(self) -> None:
+        if not self.bench.allows("data"):
+            return
         titles = {name: known.title for name, known in BUILT_IN.items()} | {NETWORK: "A network's weights"}
         gallery(
             self.desk, titles, lambda: FEATURED_OBJECTIVES, self._choose, lambda: self._objective.name, self._directions

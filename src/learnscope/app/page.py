@@ -6,18 +6,23 @@ from typing import Any, NamedTuple
 
 from nicegui import html, ui
 
+from learnscope import lessons
+from learnscope.app.course import Course
 from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
 from learnscope.app.experiments_page import experiments_page
 from learnscope.app.files import file_tools
 from learnscope.app.guard import student_of
 from learnscope.app.inside_column import inside_column
+from learnscope.app.lesson_column import LessonColumn
+from learnscope.app.lesson_maker import maker_button
+from learnscope.app.lessons_page import lessons_page
 from learnscope.app.objective_section import ObjectiveSection
 from learnscope.app.plans import plan_for
-from learnscope.app.settings_column import settings_column
+from learnscope.app.settings_column import open_settings, settings_column
 from learnscope.app.stage_column import stage_column
 from learnscope.app.widgets import box, button, set_attribute
-from learnscope.app.workspace import Workspace, Workspaces
+from learnscope.app.workspace import Workspaces
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.lab.learners import NETWORKS, SCHEMES
@@ -57,13 +62,13 @@ LAYOUTS = {
         {"Inside": ("diagnoses", "step", "held"), "Population": ("population",), "Statistics": ("statistics",)},
     ),
 }
-PATHS = {name: layout.path for name, layout in LAYOUTS.items()} | {"experiments": "/experiments"}
+PATHS = {name: layout.path for name, layout in LAYOUTS.items()} | {"experiments": "/experiments", "lessons": "/lessons"}
 REPEATS = 30
 
 
-def add_pages(workspaces: Workspaces) -> None:
+def add_pages(workspaces: Workspaces, first_lesson: lessons.Lesson | None) -> None:
     async def page() -> None:
-        for sheet in ("lab", "controls", "hand", "experiments", "presenter"):
+        for sheet in ("lab", "controls", "hand", "experiments", "lessons", "presenter"):
             ui.add_head_html(f'<link rel="stylesheet" href="static/{sheet}.css">')
         dark = ui.dark_mode(None)
         links, tools = _header(dark)
@@ -78,38 +83,45 @@ def add_pages(workspaces: Workspaces) -> None:
             return
         workspace.pages += 1
         client.on_delete(workspace.note_page_gone)
-        linked = await _open_link(workspace)
+        course = Course(workspace, PATHS)
+        await course.resume(first_lesson)
+        await _open_link(course)
         dark.value = workspace.dark
         dark.on_value_change(lambda event: setattr(workspace, "dark", event.value))
 
         async def show(name: str) -> None:
             for other, link in links.items():
                 set_attribute(link, "aria-current", "page" if other == name else "false")
-            workspace.on_frame = lambda: None
+            workspace.on_frame, course.page = lambda: None, name
             waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
             waiting.classes("preparing")
-            await (_bench(workspace, name, tools) if name in LAYOUTS else experiments_page(workspace, tools, PATHS))
+            if name in LAYOUTS:
+                await _bench(course, name, tools)
+            else:
+                await (lessons_page(course, tools) if name == "lessons" else experiments_page(workspace, tools, PATHS))
             waiting.delete()
 
         ui.sub_pages({path: partial(show, name) for name, path in PATHS.items()})
-        if linked:
-            ui.navigate.to(LAYOUTS[linked].path)
+        if course.destination:
+            ui.navigate.to(PATHS[course.destination])
         ui.run_javascript(f"import(new URL('static/lab.js', location)).then(lab => lab.connect('{workspace.token}'))")
 
     for path in PATHS.values():
         ui.page(path, response_timeout=30)(page)
 
 
-async def _open_link(workspace: Workspace) -> str | None:
-    """Returns the bench that the address's run went to. The fragment goes, so that a reload keeps later work."""
+async def _open_link(course: Course) -> None:
+    """Open the address's run or lesson. The fragment goes, so that a reload keeps later work."""
     taking = "const fragment = location.hash; history.replaceState(null, '', location.pathname);"
     fragment = await ui.run_javascript(f"{taking} return fragment.slice(0, {MOST_FRAGMENT});", timeout=60)
-    if fragment.startswith("#run="):
-        try:
-            return await workspace.adopt(await asyncio.to_thread(from_link, fragment.removeprefix("#run=")))
-        except InputError as error:
-            workspace.trouble = str(error)
-    return None
+    kind, _, text = fragment.partition("=")
+    try:
+        if kind == "#run":
+            course.go_to(await course.workspace.adopt(await asyncio.to_thread(from_link, text)))
+        elif kind == "#lesson":
+            await course.open(await asyncio.to_thread(lessons.from_link, text))
+    except InputError as error:
+        course.workspace.trouble = str(error)
 
 
 def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
@@ -124,8 +136,8 @@ def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
     return links, tools
 
 
-async def _bench(workspace: Workspace, name: str, tools: ui.element) -> None:
-    layout = LAYOUTS[name]
+async def _bench(course: Course, name: str, tools: ui.element) -> None:
+    layout, workspace = LAYOUTS[name], course.workspace
 
     async def repeat() -> None:
         await desk.bench.do(lambda: None)  # so that the setup is that of the moment on show
@@ -133,10 +145,9 @@ async def _bench(workspace: Workspace, name: str, tools: ui.element) -> None:
         ui.navigate.to(PATHS["experiments"])
 
     async def take_run(opened: Opened) -> None:
-        if (home := await workspace.adopt(opened)) != name:
-            ui.navigate.to(LAYOUTS[home].path)
+        course.go_to(await workspace.adopt(opened))
 
-    desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup, take_run)
+    desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup, take_run, course.open_file)
     with tools.clear():
         back = button(
             "Previous run", lambda: desk.attempt(desk.bench.bring_back()), help="Bring back a run that was replaced"
@@ -146,12 +157,29 @@ async def _bench(workspace: Workspace, name: str, tools: ui.element) -> None:
         desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))
         file_tools(desk, "Drop or paste a table anywhere." * (name == "networks"), workspace.trouble)
         workspace.trouble = ""
+        maker_button(desk, course)
         button("Present", None, "chip start-presenting", "The stage alone, in large type (P)").props(
             "aria-keyshortcuts=p"
         )
-    with box("bench") as whole:
-        settings_column(desk, layout.subject(desk), layout.models, layout.groups)
+    lesson: LessonColumn | None = None
+
+    def columns() -> None:
+        nonlocal lesson
+        settings = (desk, layout.subject(desk), layout.models, layout.groups)
+        part = desk.bench.setup.part
+        lesson = part and LessonColumn(desk, course, part, partial(open_settings, *settings))
+        if lesson is None:
+            settings_column(*settings)
         stage_column(desk, layout.reroll, layout.models, {f"Repeat over {REPEATS} seeds": repeat})
         inside_column(desk, layout.tabs)
         button("Leave (Esc)", classes="plain stop-presenting").props("aria-keyshortcuts=Escape")
-    workspace.on_frame = lambda: None if whole.is_deleted else desk.keep_up()
+        course.note_place()
+
+    def keep_up() -> None:
+        if not desk.dialogs.is_deleted:
+            desk.keep_up()
+            if lesson:
+                lesson.follow_the_run()
+
+    desk.rebuild(lambda: desk.bench.setup.part, columns, "bench")
+    workspace.on_frame = keep_up

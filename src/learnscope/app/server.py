@@ -12,9 +12,11 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 from nicegui import app, ui
 
+from learnscope import lessons
 from learnscope.app.admission import Admission
 from learnscope.app.classroom import hosting
 from learnscope.app.feed import feed_frames
+from learnscope.app.files import is_lesson
 from learnscope.app.guard import Guard, is_loopback
 from learnscope.app.keeping import forget_old_tabs
 from learnscope.app.page import LAYOUTS, add_pages
@@ -39,17 +41,17 @@ def serve(file: Path | None, host: str, port: int | None, open_browser: bool, cl
         raise InputError(f"--tabs must be 1 or more, not {tabs}.")
     if admission := admission_for(host, classroom):
         limits.lower_for_a_class()
-    setups, first_run, path = _first_experiments(file)
+    setups, first_run, lesson, path = _first_experiments(file)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         address = f"http://{name_of(host)}:{listener.getsockname()[1]}{path}"
         if admission:
             address += f"?token={admission.token}"
-            server = _application(stack.enter_context(hosting(setups, first_run, tabs)))
+            server = _application(stack.enter_context(hosting(setups, first_run, tabs)), lesson)
             warm_up()
         else:
             forget_old_tabs()
-            server = _application(Workspaces(setups, first_run))
+            server = _application(Workspaces(setups, first_run), lesson)
             stack.enter_context(compiling_ahead())
         print(f"learnscope is at {address} (Ctrl-C stops it)", flush=True)
         if admission:
@@ -73,14 +75,16 @@ def name_of(host: str) -> str:
     return socket.gethostname() if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
 
 
-def _first_experiments(file: Path | None) -> tuple[dict[str, Setup], Opened | None, str]:
+def _first_experiments(file: Path | None) -> tuple[dict[str, Setup], Opened | None, lessons.Lesson | None, str]:
     """Also returns the path of the bench to begin on."""
     if file is None:
-        return first_setups(), None, "/"
-    if archive.is_archive(content := read_bytes(file)) or file.suffix == ".learnscope":
+        return first_setups(), None, None, "/"
+    if is_lesson(file.name, content := read_bytes(file)):
+        return first_setups(), None, lessons.parse(content), "/"
+    if archive.is_archive(content) or file.suffix == ".learnscope":
         opened = storage.from_bytes(content)
-        return first_setups(), opened, LAYOUTS[bench_of(opened.run)].path
-    return first_setups(LoadedFile(file.name, parse_table(content))), None, "/"
+        return first_setups(), opened, None, LAYOUTS[bench_of(opened.run)].path
+    return first_setups(LoadedFile(file.name, parse_table(content))), None, None, "/"
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -98,14 +102,14 @@ def _listen(host: str, port: int | None) -> socket.socket:
         raise InputError(f"Cannot listen on port {port}, so choose another: {error.strerror}.") from None
 
 
-def _application(workspaces: Workspaces) -> FastAPI:
+def _application(workspaces: Workspaces, lesson: lessons.Lesson | None) -> FastAPI:
     server = FastAPI(openapi_url=None)
     server.mount("/static", StaticFiles(directory=STATIC))
     server.get("/painter.js")(lambda: Response(painter_script(), media_type="text/javascript"))
     server.get("/stage.css")(lambda: Response(stage_style(), media_type="text/css"))
     server.state.workspaces = workspaces
     server.websocket("/frames/{token}")(feed_frames)
-    add_pages(workspaces)
+    add_pages(workspaces, lesson)
     app.timer(KEEPING_SECONDS, workspaces.keep)
     app.on_shutdown(workspaces.close)
     ui.run_with(

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
@@ -17,6 +17,9 @@ from learnscope.lab.neuroevolution import USUAL_BOUNDS, USUAL_HIDDEN, network_ob
 from learnscope.lab.run import Run
 from learnscope.networks.mlp import MLP
 from learnscope.networks.supervised import Answering
+
+if TYPE_CHECKING:
+    from learnscope.app.study import Part
 
 FIRST_TEST_SHARE = 0.2
 FEW_ROWS = 20
@@ -108,6 +111,7 @@ class Setup:
     by_hand: bool = False
     put_away: dict[str, dict[str, Any]] = field(default_factory=dict)  # what was chosen for the PLAIN_SETTINGS before
     typed: TypedPopulation | None = None
+    part: "Part | None" = None  # of the lesson that the run belongs to
 
     def with_hand(self, by_hand: bool) -> Self:
         plain = {model: {k: own[k] for k in own if k in PLAIN_SETTINGS} for model, own in self.chosen.items()}

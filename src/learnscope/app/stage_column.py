@@ -71,7 +71,8 @@ def _play_button(desk: Desk) -> None:
 def _step_buttons(desk: Desk, reroll: str) -> None:
     bench, learner = desk.bench, desk.bench.run.learner
     button("Restart", lambda: desk.attempt(bench.restart()), help="Go back to the same start")
-    button(reroll, lambda: desk.attempt(bench.reroll()), help="Begin from another random start")
+    if bench.allows("seed"):
+        button(reroll, lambda: desk.attempt(bench.reroll()), help="Begin from another random start")
     back = button(
         "Back",
         partial(bench.do, bench.player.back),

@@ -7,6 +7,7 @@ from typing import Any
 from nicegui import html, ui
 
 from learnscope.app.desk import Controls
+from learnscope.lessons import as_html, as_inline_html
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
@@ -16,6 +17,11 @@ def box(classes: str, tag: str = "div") -> ui.element:
 def panel(name: str) -> ui.element:
     """A place for the stage to show one of the panels in `views.panels`."""
     return ui.element().props(f'data-panel="{name}"')
+
+
+def prose(markdown: str, inline: bool = False) -> ui.element:
+    """A lesson's text, which `as_html` has made harmless."""
+    return ui.html((as_inline_html if inline else as_html)(markdown), sanitize=False).classes("prose")
 
 
 def complaint() -> ui.label:

@@ -33,7 +33,7 @@ for _name, (_target, _help) in COMMANDS.items():
 
 @app.default
 def open_lab(
-    file: Annotated[Path | None, Parameter(help="A data file or a saved run to open.")] = None,
+    file: Annotated[Path | None, Parameter(help="A data file, a saved run or a lesson to open.")] = None,
     /,
     *stray: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
     port: Annotated[int | None, Parameter(help="Unless given, 8765 or any free one.")] = None,

@@ -86,4 +86,12 @@ document.addEventListener("paste", (event) => {
 });
 
 // A link that is pasted into this tab's address changes only the fragment.
-addEventListener("hashchange", () => location.hash.startsWith("#run=") && location.reload());
+addEventListener("hashchange", () => /^#(run|lesson)=/.test(location.hash) && location.reload());
+
+// What a lesson adds to its column is scrolled to.
+const seen = new WeakSet();
+new MutationObserver(() => {
+  const news = [...document.querySelectorAll(".comes-into-view")].filter((element) => !seen.has(element));
+  for (const element of news) seen.add(element);
+  news.at(-1)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+}).observe(document.body, { childList: true, subtree: true });
