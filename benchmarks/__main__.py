@@ -10,6 +10,7 @@ SUITES = (
     "classroom",
     "history",
     "sweeps",
+    "marking",
     "views",
     "reading",
     "startup",

@@ -18,6 +18,8 @@ COMMANDS = {
     "sweep": ("experiments:sweep", "Compare settings, models or schemes over many seeds."),
     "export": ("export:export", "Write a saved run as a figure, film, replay, table or script."),
     "data": ("data:describe", "Show what the reader understands of a data file."),
+    "lessons": ("lessons:lessons", "List the built-in lessons, or print one as a file."),
+    "mark": ("lessons:mark", "Check handed-in runs against a lesson, and write a table."),
 }
 
 app = App(

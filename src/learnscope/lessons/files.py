@@ -109,6 +109,7 @@ def _read(text: str) -> Lesson:
 
 
 def _head(text: str) -> dict[str, Any]:
+    text = "\n".join(line.rstrip(" \t") for line in text.replace("\xa0", " ").split("\n"))  # as copied from a web page
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,9 +1,10 @@
 """What all parts of a lesson share: limits, and errors that name the key."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 from learnscope.core.errors import InputError, quoted, unknown
 
@@ -12,9 +13,19 @@ PROSE_LENGTH, PARAGRAPH_LENGTH, TITLE_LENGTH = 20_000, 2_000, 200
 MOST_GOALS, MOST_CHECKS, MOST_CHOICES = 20, 10, 8
 MOST_CELLS = 200_000  # of a stage's data, weights or population
 
+
+def _with_its_backslashes(text: str) -> str:
+    """Between double quotes, TOML quietly reads the start of \\beta, \\frac or \\theta as a control character."""
+    if re.search(r"[\b\f]|\r[a-z]|\$[^$]*\t[a-z]", text):
+        raise InputError("A backslash was lost; put text with formulas in 'single quotes'.")
+    return text
+
+
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=TITLE_LENGTH)]
-Paragraph = Annotated[str, StringConstraints(strip_whitespace=True, max_length=PARAGRAPH_LENGTH)]
-Sentence = Annotated[Paragraph, StringConstraints(min_length=1)]
+Paragraph = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=PARAGRAPH_LENGTH), AfterValidator(_with_its_backslashes)
+]
+Sentence = Annotated[Paragraph, Field(min_length=1)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=PROSE_LENGTH)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=TITLE_LENGTH)]
 ONE_OR_MANY = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)

@@ -11,7 +11,7 @@ from markdown_it.rules_inline import StateInline
 
 LATEX_LENGTH = 1_000
 # As in Pandoc, no blank may stand just inside a single $ and no digit after it, so that "$5 or $6" is money.
-_FORMULA = re.compile(r"\$\$((?:\\.|[^$\\])+)\$\$|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)", re.DOTALL)
+_FORMULA = re.compile(r"\$\$((?:\\.|[^$`\\])+)\$\$|\$(?!\s)((?:\\.|[^$`\\])+)(?<!\s)\$(?!\d)", re.DOTALL)
 _MACROS = re.compile(r"\\(?:(?:re)?new(?:command|environment)|providecommand|[egx]?def|let|Declare)(?![a-z])")
 _TAGS = {
     *("mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle", "mphantom"),

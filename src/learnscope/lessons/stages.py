@@ -74,6 +74,10 @@ class Stage(Part):
     def _makes_sense(self) -> Self:
         if self.model not in LEARNERS:
             raise unknown("model", self.model, LEARNERS)
+        tables = ((LEARNERS[self.model], self.settings), (Recipe, self.recipe), (Preparation, self.options))
+        for kind, table in tables:
+            for name in table:
+                kind.declaration(name)
         foreign = _OF_NETWORKS if self.evolves else _OF_SCHEMES
         if stray := [key for key in foreign if getattr(self, key) not in (None, {})]:
             raise InputError(f"{stray[0]} does not apply to the model {self.model}.")
@@ -83,9 +87,9 @@ class Stage(Part):
             self._check_data()
         self.learner()
         controls = [*CONTROLS, *self.setting_names, *(() if self.evolves else Preparation.model_fields)]
-        for kind, given, known in (("view", self.views, VIEW_NAMES), ("control", self.open, controls)):
+        for noun, given, known in (("view", self.views, VIEW_NAMES), ("control", self.open, controls)):
             if strange := [name for name in given if name not in known]:
-                raise unknown(kind, strange[0], known)
+                raise unknown(noun, strange[0], known)
         return self
 
     def _check_data(self) -> None:
@@ -184,18 +188,18 @@ class Stage(Part):
 
     def has_subject_of(self, problem: Any) -> bool:
         """Whether a run is on this stage's objective, or on its samples however they are split."""
-        return _digest(problem) in self._digests
+        return digest(problem) in self._digests
 
     def was_tried_in(self, experiment: Experiment) -> bool:
-        return _digest(experiment.material.subject) in self._digests
+        return digest(experiment.material.subject) in self._digests
 
     @cached_property
     def _digests(self) -> set[bytes]:
         """A map takes a curve's last column as an input, so the same samples come in several forms."""
         if self.evolves:
-            return {_digest(self.subject)}
+            return {digest(self.subject)}
         forms = (self.subject, self.subject.for_clustering(), self.posed(self.learner())[1])
-        return set(map(_digest, forms))
+        return set(map(digest, forms))
 
     @property
     def _all_options(self) -> dict[str, Any]:
@@ -203,7 +207,7 @@ class Stage(Part):
 
 
 @remembered
-def _digest(subject: Prepared | Dataset | Objective) -> bytes:
+def digest(subject: Prepared | Dataset | Objective) -> bytes:
     """The same for the same samples in any order. Single precision forgives how another machine rounds a sine."""
     if isinstance(subject, Objective):
         text = subject.formula and "".join(subject.formula.text.split())
