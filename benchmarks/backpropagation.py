@@ -50,3 +50,12 @@ def rows():
             wanted = np.eye(len(data.classes))[data.labels, -sizes[-1] :]
             peer = partial(fann.Fann(sizes, data.inputs, wanted, RATE, MOMENTUM).train, 50 if sizes == WIDE else 1000)
         yield compared(f"{name}, batches of 1", "samples/s", partial(ours, sizes, data, 1), "FANN", peer, 2)
+    yield decision_picture()
+
+
+def decision_picture(side=256):
+    """A trained 2-8-8-1 network's answers over a grid, through `predict`."""
+    run = ls.Run(ls.MLP(hidden=(8, 8)), data_for(SMALL), seed=0).advance(epochs=50)
+    grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, side)] * 2), axis=-1).reshape(-1, 2)
+    peer = fann.Fann(SMALL, grid, np.zeros((len(grid), 1)), RATE, MOMENTUM).answer_all if fann.installed() else None
+    return compared(f"A {side}×{side} decision picture", "points/s", lambda: len(run.predict(grid)), "FANN", peer, 5)

@@ -29,8 +29,13 @@ def first_picture(browser, **variables):
         return perf_counter() - began
 
 
+def importing():
+    return not subprocess.run([sys.executable, "-c", "import learnscope"], env=ENVIRONMENT, check=True).returncode
+
+
 def rows():
-    for words, target in {"--help": 0.5, "train mlp --data blobs": 1.5}.items():
+    yield "`import learnscope`", f"{1 / rates(importing)[0]:.2f} s", "", "", "0.5 s"
+    for words, target in {"--help": 0.5, "train mlp --data iris": 1.5}.items():
         yield f"`learnscope {words}`", f"{1 / rates(partial(command, words))[0]:.2f} s", "", "", f"{target} s"
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
         browser = launch(playwright)

@@ -1,5 +1,6 @@
 """What a learner may be able to do. Views and `Run` ask for these, never for a class."""
 
+from abc import ABCMeta
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -89,14 +90,20 @@ class Newcomers(NamedTuple):
     values: Floats
 
 
+class _ByClass(type(Protocol)):  # type: ignore[misc]
+    """Remembers each class's answer. Python 3.11 searches again every time, and a frame asks a hundred times."""
+
+    __instancecheck__ = ABCMeta.__instancecheck__
+
+
 @runtime_checkable
-class Predicts(Protocol):
+class Predicts(Protocol, metaclass=_ByClass):
     def respond(self, state: State, problem: Any, inputs: Floats) -> Response:
         """`inputs` are in the data's own units."""
 
 
 @runtime_checkable
-class HasWeights(Protocol):
+class HasWeights(Protocol, metaclass=_ByClass):
     def get_weights(self, state: State) -> list[Floats]: ...
 
     def shapes(self, problem: Any) -> list[tuple[int, ...]]: ...
@@ -116,7 +123,7 @@ class HasWeights(Protocol):
 
 
 @runtime_checkable
-class TakesSamples(Protocol):
+class TakesSamples(Protocol, metaclass=_ByClass):
     def take_samples(self, state: State, problem: Any) -> None:
         """Bring the state in line with other samples of the same kind."""
 
@@ -156,12 +163,12 @@ class HasErrorSurface(HasWeights, Protocol):
 
 
 @runtime_checkable
-class HasPhases(Protocol):
+class HasPhases(Protocol, metaclass=_ByClass):
     def phases(self, state: State) -> Phases: ...
 
 
 @runtime_checkable
-class HasPrototypes(Protocol):
+class HasPrototypes(Protocol, metaclass=_ByClass):
     def prototypes(self, state: State, problem: Any) -> Prototypes: ...
 
 
@@ -177,19 +184,19 @@ class HasCenters(HasPrototypes, Protocol):
 
 
 @runtime_checkable
-class HasActivation(Protocol):
+class HasActivation(Protocol, metaclass=_ByClass):
     def activation_curve(self, potentials: Floats) -> tuple[Floats, Floats]:
         """The function and its derivative."""
 
 
 @runtime_checkable
-class HasLines(Protocol):
+class HasLines(Protocol, metaclass=_ByClass):
     def lines(self, state: State, problem: Any) -> list[Line]:
         """The straight boundaries that it holds, the one it answers with first."""
 
 
 @runtime_checkable
-class HasPopulation(Protocol):
+class HasPopulation(Protocol, metaclass=_ByClass):
     def get_population(self, state: State) -> tuple[Floats, Floats]:
         """The points and their values."""
 
@@ -215,7 +222,7 @@ class HasPopulation(Protocol):
 
 
 @runtime_checkable
-class TakesChoices(Protocol):
+class TakesChoices(Protocol, metaclass=_ByClass):
     def check_choices(self, state: State, problem: Any, choices: dict[str, Any]) -> dict[str, Any]:
         """What a user chose in place of the next step's random draws, as plain lists that pass this check again."""
 

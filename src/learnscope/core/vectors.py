@@ -4,13 +4,19 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.jit import inline, viewer
-from learnscope.core.packs import LANES, Packs, filled, lane_numbers, packs, smallest, total, where
+from learnscope.core.packs import LANES, Pack, Packs, filled, lane_numbers, packs, smallest, total, where
 
 
 @viewer
 def in_packs(numbers: Floats) -> Packs:
     """As many whole packs as there are."""
     return packs(numbers, 0, (len(numbers) >> 3,))
+
+
+@inline
+def with_lane(pack: Pack, i: int, number: float) -> Pack:
+    """With a number at the place of a vector's element i. A processor stalls if it is put there through memory."""
+    return where(lane_numbers() - (i & (LANES - 1)), pack, number)
 
 
 @inline

@@ -1,10 +1,14 @@
 """Built-in data sets, generated from a size, a noise level and a seed."""
 
+import json
 from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from platformdirs import user_cache_path
 
 from learnscope.core import limits
 from learnscope.core.arrays import Array, Floats
@@ -160,12 +164,28 @@ def _typed(size: int, rng: Generator, formula: str) -> tuple[Floats, Array]:
 
 
 def _bundled(name: str) -> Dataset:
+    found = _from_scikit_learn(name)
+    inputs = [Column(heading, np.array(column)) for heading, column in found["inputs"].items()]
+    categories = None if name == "digits" else tuple(found["classes"])
+    return Dataset.from_columns(
+        inputs, [Column("class", np.array(found["labels"], float), categories)], None, name, (), True
+    )
+
+
+def _from_scikit_learn(name: str) -> Any:
+    """By way of the cache, since importing it takes longer than most training."""
+    kept = user_cache_path("learnscope") / f"{name}-{version('scikit-learn')}.json"
+    with suppress(OSError, ValueError):
+        return json.loads(kept.read_bytes())
     from sklearn import datasets
 
     found = getattr(datasets, f"load_{name}")()
-    inputs = [Column(str(heading), column) for heading, column in zip(found.feature_names, found.data.T, strict=True)]
-    categories = None if name == "digits" else tuple(map(str, found.target_names))
-    return Dataset.from_columns(inputs, [Column("class", found.target.astype(float), categories)], None, name, (), True)
+    inputs = dict(zip(map(str, found.feature_names), found.data.T.tolist(), strict=True))
+    plain = {"inputs": inputs, "classes": list(map(str, found.target_names)), "labels": found.target.tolist()}
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(plain))
+    return plain
 
 
 SOURCES = {

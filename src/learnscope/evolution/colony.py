@@ -98,11 +98,13 @@ def admit(colony: Colony, child: int, place: int) -> None:
 
 
 @inline
-def distance(one: Floats, other: Floats, space: Space) -> float:
-    """Between the points at the ends of two rows, each axis divided by its range."""
+def distance(one: Floats, other: Floats, space: Space, enough: float = np.inf) -> float:
+    """Between the points at the ends of two rows, each axis divided by its range. It stops adding beyond `enough`."""
     squares, dimensions = 0.0, len(space.low)
     a, b = one[len(one) - dimensions :], other[len(other) - dimensions :]
     for i in range(dimensions):
         gap = (a[i] - b[i]) / (space.high[i] - space.low[i])
         squares += gap * gap
+        if i & 3 == 3 and squares > enough * enough * 1.000001:
+            break
     return float(np.sqrt(squares))

@@ -66,7 +66,7 @@ def fitness_of(merit: float, scale: Scale) -> float:
 @inline
 def share(one: Floats, other: Floats, operators: Operators, space: Space) -> float:
     """max(0, 1 − (d/σ)^α): how much of a niche two individuals share."""
-    ratio = distance(one, other, space) / operators.sharing_radius
+    ratio = distance(one, other, space, operators.sharing_radius) / operators.sharing_radius
     if ratio >= 1.0:
         return 0.0
     return 1.0 - (ratio if operators.sharing_power == 1.0 else float(ratio**operators.sharing_power))

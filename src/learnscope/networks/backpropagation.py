@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from learnscope.core.arrays import Array, Floats, Ints, Record
 from learnscope.core.jit import inline, kernel, viewer
-from learnscope.core.packs import Pack, Packs, filled, packs, total, where
+from learnscope.core.packs import LANES, Pack, Packs, filled, packs, total, where
+from learnscope.core.vectors import with_lane
 from learnscope.networks import epochs, measuring
 from learnscope.networks.activations import SOFTMAX, activate, slope
 
@@ -70,21 +71,21 @@ def forward(net: Net, potentials: Floats, outputs: Floats) -> None:
 def output_deltas(net: Net, d: Floats) -> float:
     """δ = (y − d) σ′(ξ), or λ (y − d) for cross-entropy. Returns E = ½ Σ (y − d)²."""
     layer = net.layers[-1]
-    y, delta = net.y[0, layer.at :], net.delta[layer.at :]
-    error, mean_miss = 0.0, 0.0
-    for k in range(len(d)):
-        delta[k] = y[k] - d[k]
-        error += 0.5 * delta[k] * delta[k]
-        mean_miss += y[k] * delta[k]
-    if net.cross_entropy:
-        for k in range(len(d)):
-            delta[k] *= net.steepness
-    elif net.output_activation == SOFTMAX:  # each potential moves every output
-        for k in range(len(d)):
-            delta[k] = net.steepness * y[k] * (delta[k] - mean_miss)
-    else:
-        _times_slope(net, layer, net.output_activation)
-    return error
+    y, delta = _neurons(net.y, layer), _neurons(net.delta, layer)
+    squares, mean_miss = filled(0.0), filled(0.0)
+    for j in range(layer.packs):
+        wanted = y[j]
+        for k in _numbers_in(j, len(d)):
+            wanted = with_lane(wanted, k, d[k])
+        miss = y[j] - wanted
+        squares, mean_miss = squares + miss * miss, mean_miss + y[j] * miss
+        delta[j] = miss * (
+            filled(net.steepness) if net.cross_entropy else slope(net.output_activation, y[j], net.steepness)
+        )
+    if net.output_activation == SOFTMAX and not net.cross_entropy:  # each potential moves every output
+        for j in range(layer.packs):
+            delta[j] = net.steepness * y[j] * (delta[j] - total(mean_miss))
+    return 0.5 * float(total(squares))
 
 
 @inline
@@ -93,12 +94,15 @@ def hidden_deltas(net: Net) -> None:
     for number in range(len(net.layers) - 1, 0, -1):
         above = net.layers[number]
         w, delta = _weights(net.weights, above), _neurons(net.delta, above)
-        for i in range(above.inputs):
-            blame = filled(0.0)
-            for r in range(above.packs):
-                blame += delta[r] * w[r, 1 + i]
-            net.delta[above.below + i] = total(blame)
-        _times_slope(net, net.layers[number - 1], net.activation)
+        y, own = _neurons(net.y, net.layers[number - 1]), _neurons(net.delta, net.layers[number - 1])
+        for j in range(len(own)):
+            blames = filled(0.0)
+            for i in _numbers_in(j, above.inputs):
+                blame = filled(0.0)
+                for r in range(above.packs):
+                    blame += delta[r] * w[r, 1 + i]
+                blames = with_lane(blames, i, total(blame))
+            own[j] = blames * slope(net.activation, y[j], net.steepness)
 
 
 @inline
@@ -159,10 +163,9 @@ def _neurons(flat: Floats, layer: Record) -> Packs:
 
 
 @inline
-def _times_slope(net: Net, layer: Record, kind: int) -> None:
-    y, delta = _neurons(net.y, layer), _neurons(net.delta, layer)
-    for j in range(layer.packs):
-        delta[j] *= slope(kind, y[j], net.steepness)
+def _numbers_in(j: int, count: int) -> range:
+    """Those of a layer's neurons that stand in its pack j."""
+    return range(LANES * j, min(LANES * (j + 1), count))
 
 
 @inline

@@ -14,6 +14,8 @@ from learnscope.views.look import Look
 from learnscope.views.plane import Plane
 from learnscope.views.samples import sample_keys, sample_marks, shown_samples, tell_sample
 
+FRAME_WORK = 1_000_000  # multiplications for finding the axes; some of the samples are enough for that
+
 
 def hidden_layers(moment: Moment) -> int:
     return len(moment.learner.layer_ranges(moment.problem)) - 1 if isinstance(moment.learner, HasLayers) else 0
@@ -51,6 +53,7 @@ def _frame(signals: Floats, output: Floats | None) -> tuple[Floats, Floats, tupl
     count = signals.shape[1]
     if count <= 2:
         return np.zeros(count), np.eye(2, count), ("neuron 1", "neuron 2" if count == 2 else "sample")
+    signals = signals[:: 1 + min(signals.size * count // FRAME_WORK, len(signals) // 50)]
     mean = signals.mean(axis=0)
     if output is None or not output[1:].any():
         return mean, principal_directions(signals - mean)[0], ("principal component 1", "principal component 2")
