@@ -302,6 +302,7 @@ class Bench:
 
     def show(self, setup: Setup, run: Run, look: Look) -> None:
         self.compile(run)
+        self.player.pauses_at_plan = setup.part is not None
         self.player.load(run)
         self.agree(setup)
         self.look = replace(look, views=self._views())

@@ -141,7 +141,8 @@ def _banner(desk: Desk) -> None:
             return f"Converged: {run.learner.stop_rule()}."
         if run.has_stalled:
             return "Stopped: the best no longer improves, or the diversity is gone."
-        return " ".join(moment.learner.remarks(moment.state, moment.problem))
+        remarks = " ".join(moment.learner.remarks(moment.state, moment.problem))
+        return remarks or ("The run has reached its planned end." if bench.setup.part and not run.steps_left else "")
 
     def update() -> None:
         banner.text = bench.run.divergence or news()

@@ -87,7 +87,7 @@ def _step_buttons(desk: Desk, reroll: str) -> None:
     ):
         element = button(f"+ {name.capitalize()}", partial(bench.do, job), help=f"One more {name} ({hint})")
         set_attribute(element, "aria-keyshortcuts", keys)
-    if isinstance(learner, HasPopulation):
+    if isinstance(learner, HasPopulation) or bench.setup.part:
         button(
             "+ 10", partial(bench.do, partial(bench.player.finish_round, 10)), help=f"Ten more {learner.round_name}s"
         )

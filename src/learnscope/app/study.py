@@ -150,7 +150,7 @@ def resume(bench: Bench, part: Part) -> None:
 
 def leave(bench: Bench) -> None:
     """The runs stay, with every control open. What was there before the lesson is the next to come back."""
-    bench.setup = replace(bench.setup, part=None)
+    bench.setup, bench.player.pauses_at_plan = replace(bench.setup, part=None), False
     bench.rival_setup = bench.rival_setup and replace(bench.rival_setup, part=None)
     in_turn = sorted(bench.earlier, key=lambda earlier: earlier[0].part is None)
     bench.earlier = deque((replace(setup, part=None), run, look) for setup, run, look in in_turn)

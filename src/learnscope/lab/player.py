@@ -72,7 +72,8 @@ class Player:
         self._is_held = False
         self._last_rest, self._rests_until = 0.0, 0.0  # for their sake
         self._past: tuple[Moment, ...] = ()
-        self._heed_stop = True
+        self.pauses_at_plan = False  # once, even where play could go on past it
+        self._heed_stop, self._heed_plan = True, False
         self._paid_until = 0.0  # the time up to which the steps that the speed asks for are taken
         self._lap = (0.0, 0)  # the time and step from which the true speed is being measured
         self._true_speed = 0.0
@@ -114,6 +115,7 @@ class Player:
 
     def play(self) -> None:
         self.errands.stay()
+        self._heed_plan = self.pauses_at_plan and self.run.steps_left > 0
         self.playing = self.run.divergence is None and not self._plan_is_done()
         self._heed_stop = not self._rule_is_met()  # whoever plays a run that is done wants more
         self._paid_until = perf_counter() - 1 / self._rate()
@@ -185,7 +187,10 @@ class Player:
         return self.run.status == "converged" or self.run.has_stalled
 
     def _plan_is_done(self) -> bool:
-        return self.run.learner.follows_plan and not self.run.steps_left
+        return self._keeps_to_plan() and not self.run.steps_left
+
+    def _keeps_to_plan(self) -> bool:
+        return self._heed_plan or self.run.learner.follows_plan
 
     def _work(self) -> None:
         while True:
@@ -246,7 +251,7 @@ class Player:
             self.errands.step()
         else:
             owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
-            owed = min(owed, run.steps_left) if run.learner.follows_plan else owed
+            owed = min(owed, run.steps_left) if self._keeps_to_plan() else owed
             if rival := self.errands.rival:  # no more than the slower of the two can do in a slice
                 owed = min(owed, seconds * rival.pace) if not rival.divergence else owed
             run.play(seconds, max(1, int(owed)), self._heed_stop)
