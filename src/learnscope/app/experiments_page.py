@@ -82,7 +82,7 @@ class ResultsPage:
 
         def take() -> None:
             setup, part = plan.setup_of(job, run), bench.setup.part
-            if part and (job.fold is not None or not part.could_lead_to(run)):
+            if part and not part.could_lead_to(run):
                 bench.require("put this run on its bench", "all")
             self.board.lent = replace(setup, part=part)
             bench.take(self.board.lent, run, Look())

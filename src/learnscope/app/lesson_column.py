@@ -17,6 +17,7 @@ from learnscope.app.widgets import box, button, complaint, prose, set_attribute,
 from learnscope.core.numbers import counted
 from learnscope.lab import storage
 from learnscope.lessons import Prediction, built_in
+from learnscope.lessons.marking import Marker
 
 PLAYING_REST, REST_PER_WORK = 0.25, 20  # so that judging takes a twentieth of a core from a run, at most
 
@@ -194,17 +195,15 @@ class LessonColumn:
     async def _hand_in(self) -> None:
         """A tick may be of an earlier moment, so the student is told what the file itself shows."""
         await self.bench.do(self.bench.player.pause)
-        verdicts = await asyncio.to_thread(self.part.judged, self.bench.moment)
-        marked = [verdict.met for goal, verdict in verdicts.items() if not self.lesson.is_practice(goal)]
+        content = await packed(self.bench, storage.to_bytes)
+        mark = await asyncio.to_thread(lambda: Marker(self.lesson).mark(storage.from_bytes(content).run))
         has_parts = len(self.lesson.stages) > 1
         name = f"{self.study.name or 'lesson'}{f'-part-{self.part.number + 1}' * has_parts}.learnscope"
-        ui.download.content(await packed(self.bench, storage.to_bytes), name)
-        shows = (
-            f"It meets {sum(marked)} of {counted(len(marked), 'marked goal')}."
-            if marked
-            else "It is for practice only."
-        )
-        self._news.text = f"Saved {name}. {shows}{' Each part has a file of its own.' * has_parts}"
+        ui.download.content(content, name)
+        goals = counted(len(mark.verdicts), "marked goal")
+        lines = [f"Saved {name}.", f"It meets {mark.met} of {goals}." if mark.verdicts else "No goal of it is marked."]
+        lines += [f"Its marker will be told: {'; '.join(mark.notes)}."] * bool(mark.notes)
+        self._news.text = " ".join(lines + ["Each part has a file of its own."] * has_parts)
 
     def _action(
         self, text: str, action: Callable[[], Awaitable[Any]] | None, classes: str = "chip", help: str = ""

@@ -1,15 +1,16 @@
 """The gallery's pictures. Each lesson's run is played briefly, once for all tabs, on a thread of its own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
 from learnscope.core.scene import Labels, Layer, Points, Scene
-from learnscope.lessons import built_in
+from learnscope.lessons import Stage, built_in
 from learnscope.views.look import Look
 from learnscope.views.panels import first_views
 from learnscope.views.pictures import picture
+from learnscope.views.thumbnails import relief_thumbnail, samples_thumbnail
 
 PREFIX = "lesson "
 SIDE = 160  # pixels
@@ -17,22 +18,29 @@ MOST_STEPS = 20_000
 _ASIDE = ThreadPoolExecutor(1)
 
 
-def lesson_pictures(panels: Iterable[str], when_ready: Callable[[], None]) -> dict[str, Scene]:
-    """Those that are ready, of the panels that a page shows."""
-    wanted = {PREFIX + name: _drawing(name) for name in built_in() if PREFIX + name in panels}
-    ready = {name: drawing.result() for name, drawing in wanted.items() if drawing.done()}
-    if waiting := [drawing for name, drawing in wanted.items() if name not in ready]:
+def lesson_pictures(panels: Collection[str], when_ready: Callable[[], None]) -> dict[str, Scene]:
+    """The best that are ready, for the panels that a page shows."""
+    if not any(panel.startswith(PREFIX) for panel in panels):
+        return {}
+    drawings = [(PREFIX + name, _drawing(draw, name)) for draw in (_subject, _run) for name in built_in()]
+    if waiting := [drawing for _, drawing in drawings if not drawing.done()]:
         waiting[0].add_done_callback(lambda _: when_ready())
-    return ready
+    return {panel: scene for panel, drawing in drawings if drawing.done() and (scene := drawing.result())}
 
 
 @cache
-def _drawing(name: str) -> Future[Scene]:
-    return _ASIDE.submit(_draw, name)
+def _drawing(draw: Callable[[Stage], Scene | None], name: str) -> Future[Scene | None]:
+    return _ASIDE.submit(draw, built_in()[name].first_stage)
 
 
-def _draw(name: str) -> Scene:
-    stage = built_in()[name].first_stage
+def _subject(stage: Stage) -> Scene | None:
+    """A stand-in, since on the lab's first start the run has to wait for the compiler."""
+    if not stage.evolves:
+        return samples_thumbnail(stage.subject)
+    return relief_thumbnail(stage.subject) if stage.subject.dimensions == 2 else None
+
+
+def _run(stage: Stage) -> Scene:
     run = stage.start()
     steps = 2 * run.learner.round_length(run.problem) if stage.evolves else MOST_STEPS
     moment = run.advance(steps=0 if stage.weights else min(steps, run.steps_left)).moment()

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -10,7 +9,6 @@ from typing import Any, NamedTuple
 from learnscope.app import comparing
 from learnscope.app.bench import Bench, Pen
 from learnscope.app.setups import Data, Generated, LoadedFile, Posed, Setup, TypedPopulation
-from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
 from learnscope.data.generators import Recipe
 from learnscope.data.reading import parse_table
@@ -18,6 +16,7 @@ from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.player import SPEEDS, Speed
 from learnscope.lab.run import Run
 from learnscope.lessons import Lesson, Stage, Verdict, built_in, fingerprint
+from learnscope.lessons.departures import departures
 from learnscope.views.look import Look
 
 PLAN_SECONDS = 20  # at the speed that a part begins with
@@ -91,16 +90,7 @@ class Part(NamedTuple):
 
     def could_lead_to(self, run: Run) -> bool:
         """Whether the run has all that the lesson keeps fixed."""
-        stage = self.stage
-        if run.learner.name not in stage.models or not (stage.is_open("seed") or run.seed == stage.seed):
-            return False
-        if not (stage.is_open("data") or stage.is_open("drawing") or stage.has_subject_of(run.problem)):
-            return False
-        opened = {name: value for name, value in run.learner if stage.is_open(name)}
-        with suppress(InputError):
-            wanted, _ = stage.posed(stage.learner(run.learner.name).changed(**opened))
-            return stage.is_open("polygons") or wanted == run.learner
-        return False
+        return not departures(self.stage, self.stage.start(), run)
 
     def setup(self) -> Setup:
         stage = self.stage

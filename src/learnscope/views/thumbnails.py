@@ -5,17 +5,21 @@ from functools import partial
 import numpy as np
 
 from learnscope.core.scene import Points, Scene
+from learnscope.data.dataset import Dataset
 from learnscope.data.generators import SOURCES, dataset
 from learnscope.data.prepared import principal_directions
 from learnscope.data.scaling import fit_scaler
-from learnscope.evolution.objectives import objective
+from learnscope.evolution.objectives import Objective, objective
 from learnscope.views import palette
 from learnscope.views.geometry import padded_axis
 from learnscope.views.landscape import objective_relief, variable_axis
 
 
 def data_thumbnail(name: str) -> Scene:
-    data = dataset(name, size=110, noise=0.08)
+    return samples_thumbnail(dataset(name, size=110, noise=0.08))
+
+
+def samples_thumbnail(data: Dataset) -> Scene:
     places = data.inputs
     if places.shape[1] == 1:
         places = np.hstack([places, data.values])
@@ -33,7 +37,10 @@ def data_thumbnail(name: str) -> Scene:
 
 
 def objective_thumbnail(name: str) -> Scene:
-    chosen = objective(name)
+    return relief_thumbnail(objective(name))
+
+
+def relief_thumbnail(chosen: Objective) -> Scene:
     scene = Scene("drawing", variable_axis(chosen, 0), variable_axis(chosen, 1))
     scene.layers["map"] = objective_relief(chosen, scene.x, scene.y, (0, 1), 64, (0.0, 0.0)).shading
     return scene
