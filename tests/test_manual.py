@@ -1,6 +1,7 @@
 """The manual's examples run."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -40,3 +41,8 @@ def test_shell_examples(page, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_settings_reference_is_what_its_script_writes():
+    script = runpy.run_path(str(ROOT / "scripts" / "settings_reference.py"))
+    assert (ROOT / "docs" / "settings.md").read_text(encoding="utf-8") == script["page"]()

@@ -65,4 +65,6 @@ def main() -> None:
     except (InputError, CycloptsError) as error:
         print("learnscope:", *str(error).split(), file=sys.stderr)
         code = 2
+    except KeyboardInterrupt:
+        code = 130
     sys.exit(code)
