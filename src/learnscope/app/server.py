@@ -112,6 +112,7 @@ def _application(workspaces: Workspaces, lesson: lessons.Lesson | None) -> FastA
     add_pages(workspaces, lesson)
     app.timer(KEEPING_SECONDS, workspaces.keep)
     app.on_shutdown(workspaces.close)
+    app.config.quasar_config["loadingBar"]["skipHijack"] = True  # a nameless progress bar at each upload
     ui.run_with(
         server,
         title="learnscope",

@@ -43,4 +43,7 @@ export function showBlocks(element, blocks) {
       return section;
     }),
   );
+  for (const part of element.querySelectorAll(".block-grid, .step-card, pre")) {
+    if (part.scrollWidth > part.clientWidth + 1) part.tabIndex = 0; // so that keys can scroll it
+  }
 }

@@ -202,5 +202,7 @@ export function paintScene(canvas, scene, size, theme) {
     if (run.lasting) paintLasting(pen, plot, run, framing);
     else paintLayers(pen, plot, run);
   }
-  if (canvas.ariaLabel !== scene.summary) canvas.ariaLabel = scene.summary;
+  // A thumbnail has no summary: its button names it.
+  if (canvas.ariaLabel !== scene.summary)
+    Object.assign(canvas, { ariaLabel: scene.summary, ariaHidden: !scene.summary });
 }
