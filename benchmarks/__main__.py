@@ -14,6 +14,8 @@ SUITES = (
     "views",
     "reading",
     "startup",
+    "features",
+    "endurance",
 )
 
 print("| Work | learnscope | Peer | Ratio | Target |\n|---|---|---|---|---|")

@@ -1,6 +1,5 @@
-"""What recording costs, and how the timeline answers after a long run. MINUTES=10 gives the manual's figures."""
+"""What recording costs, and how the timeline answers after a long run."""
 
-import os
 from statistics import median
 from time import perf_counter
 
@@ -13,7 +12,6 @@ from benchmarks.timing import rates
 from learnscope.core.clock import new_curve
 from learnscope.lab import storage
 
-MINUTES = float(os.environ.get("MINUTES", "0.5"))
 MOONS = ls.dataset("moons", size=500)
 
 # Milliseconds from each pointer event to the first picture of a moment near the pointer.
@@ -73,11 +71,7 @@ def dragging(lab, last_epoch):
     return f"{median(pictures):.0f} ms, at most {max(pictures):.0f}; exact within {max(exact):.2f} s of letting go"
 
 
-def long_run(lab, work, is_long_enough):
-    lab.flat_out()
-    lab.press("Play")
-    while not is_long_enough():
-        lab.page.wait_for_timeout(200)
+def paused_and_dragged(lab, work):
     lab.press("Pause")
     expect(lab.button("Play")).to_be_visible()
     lab.settle()
@@ -97,18 +91,11 @@ def rows():
     yield recording("a 10×10 map, 10,000 epochs", ls.SOM(rows=10, columns=10, epochs=10_000), MOONS, 5_000_000)
     yield recording("Himmelblau, 100,000 generations", ls.SimpleGA(), ls.objective("himmelblau"), 5_000_000)
     yield budget("XOR, a million epochs", ls.Run(ls.MLP(hidden=(2,)), ls.dataset("xor")).advance(epochs=10**6))
-    run, end = ls.Run(ls.MLP(hidden=(8, 8)), MOONS), perf_counter() + 60 * MINUTES
-    while perf_counter() < end:
-        run.play(0.004)
-    yield budget(f"2-8-8-1 flat out for {MINUTES:g} minutes", run)
     with serving() as address, sync_playwright() as playwright:
         context = launch(playwright).new_context(viewport={"width": 1366, "height": 768})
         lab = Lab(context, address)
         lab.more("XOR")
-        yield long_run(lab, "XOR", lambda: lab.readout("Epoch") > 10**6)
-        lab = Lab(context, address)
-        for label, text in {"Points": "500", "Test share": "0", "Hidden layers": "8, 8"}.items():
-            lab.type(label, text)
-            expect(lab.field(label)).to_have_value(text)
-        end = perf_counter() + 60 * MINUTES
-        yield long_run(lab, f"2-8-8-1 flat out for {MINUTES:g} minutes", lambda: perf_counter() > end)
+        lab.flat_out()
+        lab.press("Play")
+        lab.until(lambda: lab.readout("Epoch") > 10**6, seconds=120)
+        yield paused_and_dragged(lab, "XOR")
