@@ -101,10 +101,12 @@ def test_a_lesson_from_its_prediction_to_its_ending(lab, tmp_path):
     lab.type("Epochs", 3)
     lab.press("Run")
     expect(lab.page.get_by_text("2 of 2 runs", exact=True)).to_be_visible(timeout=COMPILING_MS)
+    ticks(lab, 1)
     lab.page.locator(".runs button").last.click()
     lab.sees("does not let you put this run on its bench")
-    lab.go_to("Networks")
+    lab.press("Back to the lesson")
     ticks(lab, 2)
+    lab.until(lambda: not lab.page.url.endswith("experiments"))
     lab.page.reload()
     ticks(lab, 2)
 
@@ -119,6 +121,8 @@ def test_a_lesson_from_its_prediction_to_its_ending(lab, tmp_path):
     lab.press("+ Generation")
     for text in ("Small steps add up.", "You said: No", "In fact: Yes"):
         expect(column(lab)).to_contain_text(text)
+    lab.press("Part 1")
+    lab.until(lambda: lab.readout("Epoch") == handed_in.epoch)
     lab.press("Start again")
     lab.sees("Predict first")
 
@@ -152,6 +156,17 @@ def test_only_open_controls_change_the_experiment_and_earlier_work_comes_back(la
     lab.press("Previous run")
     expect(lab.field("Seed")).to_have_value("77")
     lab.until(lambda: lab.readout("Epoch") == 1)
+
+
+def test_play_pauses_at_the_planned_end_and_can_go_on(lab):
+    drop(lab, "short.md", TWO_PARTS.replace('data = "moons"', 'data = "moons"\nsettings = { epochs = 7 }'))
+    lab.press("Yes")
+    lab.flat_out()
+    lab.press("Play")
+    lab.sees("has reached its planned end")
+    lab.until(lambda: lab.readout("Epoch") == 7)
+    lab.press("Play")
+    lab.until(lambda: lab.readout("Epoch") > 7)
 
 
 def test_the_gallery_has_pictures_and_distrusts_what_the_browser_kept(lab):

@@ -54,16 +54,22 @@ class Course:
         await self.begin(wanted.open_part)
 
     def under_way(self) -> list[Part]:
-        return [bench.setup.part for bench in self.workspace.benches.values() if bench.setup.part]
+        """That of the bench on show first."""
+        parts = (bench.setup.part for bench in self.workspace.benches.values() if bench.setup.part)
+        return sorted(parts, key=lambda part: part.bench != self.page)
 
     async def begin(self, part: Part) -> None:
         bench = await self.workspace.opened(part.bench)
-        await bench.do(partial(study.begin, bench, part))
-        for other in self.workspace.benches.values():  # one lesson at a time
-            if other is not bench and other.setup.part:
-                await other.do(partial(study.leave, other))
-        self.note_place()
+        if bench.setup.part != part:
+            await bench.do(partial(study.begin, bench, part))
+        await self.leave(but=part.study)  # one lesson at a time
         self.go_to(part.bench)
+
+    async def leave(self, but: Study | None = None) -> None:
+        for bench in self.workspace.benches.values():
+            if bench.setup.part and bench.setup.part.study is not but:
+                await bench.do(partial(study.leave, bench))
+        self.note_place()
 
     def go_to(self, page: str) -> None:
         self.destination = page

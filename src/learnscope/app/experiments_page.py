@@ -1,6 +1,7 @@
 """The Experiments page: a plan on the left, the results as they arrive, and one variant's runs on the right."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,7 +28,10 @@ REFRESH_SECONDS = 0.4
 MOST_LISTED = 200
 
 
-async def experiments_page(workspace: Workspace, tools: ui.element, paths: dict[str, str]) -> None:
+async def experiments_page(
+    workspace: Workspace, tools: ui.element, paths: dict[str, str], above: Callable[[Controls], None]
+) -> None:
+    """`above` builds what stands over the results."""
     board = workspace.board
     await workspace.show_board()
     if board.plan is None:
@@ -38,11 +42,13 @@ async def experiments_page(workspace: Workspace, tools: ui.element, paths: dict[
     ):
         is_alike = setup.model == board.plan.setup.model
         board.plan = replace(board.plan, setup=setup) if is_alike else plan_for(setup)
-    ResultsPage(workspace, tools, paths)
+    ResultsPage(workspace, tools, paths, above)
 
 
 class ResultsPage:
-    def __init__(self, workspace: Workspace, tools: ui.element, paths: dict[str, str]):
+    def __init__(
+        self, workspace: Workspace, tools: ui.element, paths: dict[str, str], above: Callable[[Controls], None]
+    ):
         self.workspace, self.board, self.paths, self.controls = workspace, workspace.board, paths, Controls()
         self._seen: Any = None
         with tools.clear():
@@ -50,6 +56,7 @@ class ResultsPage:
         with box("bench experiments") as self._whole:
             PlanColumn(self.controls, workspace)
             with box("middle", "section").props('aria-label="Results"'):
+                above(self.controls)
                 self._progress()
                 self.controls.rebuild(lambda: self.board.shown, self._results, "results")
             with box("side", "aside").props('aria-label="Runs" tabindex=0'):

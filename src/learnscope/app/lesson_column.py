@@ -3,23 +3,20 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from time import monotonic
 from typing import Any
 
-from nicegui import background_tasks, html, ui
+from nicegui import html, ui
 
-from learnscope.app import study
 from learnscope.app.course import Course
 from learnscope.app.desk import Desk
 from learnscope.app.files import packed
-from learnscope.app.study import Part
+from learnscope.app.goal_list import Judge, goal_row
+from learnscope.app.study import Part, Study
 from learnscope.app.widgets import box, button, complaint, prose, set_attribute, set_class
 from learnscope.core.numbers import counted
 from learnscope.lab import storage
 from learnscope.lessons import Prediction, built_in
 from learnscope.lessons.marking import Marker
-
-PLAYING_REST, REST_PER_WORK = 0.25, 20  # so that judging takes a twentieth of a core from a run, at most
 
 
 class LessonColumn:
@@ -27,9 +24,7 @@ class LessonColumn:
         self.desk, self.bench, self.course, self.part = desk, desk.bench, course, part
         self.study, self.lesson = part.study, part.study.lesson
         self._gave_up = False  # the student asked for the ending before meeting every goal
-        self._judged: Any = None
-        self._is_judging = False
-        with box("side lesson", "aside").props('aria-label="Lesson"') as self._whole:
+        with box("side lesson", "aside").props('aria-label="Lesson"') as whole:
             with box("reading").props("tabindex=0"):
                 self._heading()
                 prose(self.lesson.explanation)
@@ -38,6 +33,7 @@ class LessonColumn:
             with box("open-controls") as opened:
                 controls()
             self._buttons()
+        self.judge = Judge(course, part, whole, desk.keep_up)
         desk.follow(opened, lambda: opened.set_visibility(self.study.has_predicted))
 
     def _heading(self) -> None:
@@ -52,7 +48,7 @@ class LessonColumn:
         with box("stack comes-into-view" if self.lesson.prediction or self.part.number else "stack"):
             self._parts()
             for goal in self.part.goals:
-                self._goal(goal)
+                goal_row(self.desk, self.study, goal)
             self.desk.rebuild(lambda: (self._part_is_done(), self._shows_ending()), self._way_on, "chips")
 
     def _question(self, prediction: Prediction) -> None:
@@ -60,7 +56,7 @@ class LessonColumn:
             self.study.answer = number
             self.course.note_progress(self.study)
             self.desk.sync()
-            self.follow_the_run()
+            self.judge.keep_up()
 
         html.h2("Predict first")
         prose(prediction.question, inline=True)
@@ -83,25 +79,6 @@ class LessonColumn:
         set_attribute(element, "aria-pressed", is_present)
         self.desk.follow(element, lambda: set_class(element, "met", self.study.met >= set(part.goals)))
 
-    def _goal(self, number: int) -> None:
-        goal = self.lesson.goals[number]
-        with box("goal") as row:
-            mark = box("tick").props("role=img")
-            prose(goal.text, inline=True)
-            progress = ui.label().classes("remark")
-            with box("hint", "details") as hint:
-                html.summary("Hint")
-                prose(goal.hint, inline=True)
-
-        def update() -> None:
-            is_met, verdict = number in self.study.met, self.study.verdicts.get(number)
-            set_class(row, "met", is_met)
-            set_attribute(mark, "aria-label", "Met" if is_met else "Not met yet")
-            progress.text = "" if is_met or verdict is None else f"Now: {verdict.progress}"
-            hint.visible = bool(goal.hint) and not is_met
-
-        self.desk.follow(row, update)
-
     def _part_is_done(self) -> bool:
         return self.study.met >= set(self.part.goals)
 
@@ -117,36 +94,6 @@ class LessonColumn:
             self._action(text, partial(self.course.begin, part), "chip primary comes-into-view")
         elif self.part.number + 1 == len(self.lesson.stages) and not self._shows_ending() and self._has_ending():
             button("Stuck? Read the ending", give_up, "plain")
-
-    def follow_the_run(self) -> None:
-        """Judge the goals aside, and never two moments at once."""
-        if not self._is_judging and self.study.has_predicted and not self._whole.is_deleted:
-            self._is_judging = True
-            background_tasks.create(self._judge())
-
-    async def _judge(self) -> None:
-        bench, board = self.bench, self.course.workspace.board
-        try:
-            while not self._whole.is_deleted and self._judged != (seen := self._work()):
-                began, self._judged = monotonic(), seen
-                part, moment = await bench.player.do(lambda: (bench.setup.part, bench.moment))
-                if part != self.part:
-                    return
-                verdicts = await asyncio.to_thread(part.judged, moment, [own.experiment for own in board.entries])
-                self.study.verdicts = verdicts
-                if newly := {goal for goal, verdict in verdicts.items() if verdict.met} - self.study.met:
-                    self.study.met |= newly
-                    self.course.note_progress(self.study)
-                self.desk.keep_up()
-                rest = monotonic() + max(PLAYING_REST, REST_PER_WORK * (monotonic() - began))
-                while bench.player.playing and monotonic() < rest:
-                    await asyncio.sleep(PLAYING_REST / 4)
-        finally:
-            self._is_judging = False
-
-    def _work(self) -> Any:
-        """It differs whenever there is something new to judge."""
-        return self.bench.moment, [own.experiment.is_done for own in self.course.workspace.board.entries]
 
     # The end
 
@@ -184,11 +131,12 @@ class LessonColumn:
         with box("chips foot"):
             self._action("Start again", self._start_again, help="From the top, with no goal met")
             self._action("Hand in", self._hand_in, help="Download this run, to be marked")
-            leave = partial(self.bench.do, partial(study.leave, self.bench))
-            self._action("Leave", leave, "chip push", "Keep this run and your progress, and open every control")
+            self._action(
+                "Leave", self.course.leave, "chip push", "Keep this run and your progress, and open every control"
+            )
 
     async def _start_again(self) -> None:
-        fresh = study.Study(self.lesson, self.study.name, self.study.is_trial)
+        fresh = Study(self.lesson, self.study.name, self.study.is_trial)
         self.course.note_progress(fresh)
         await self.course.begin(Part(fresh, 0))
 

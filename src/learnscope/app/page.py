@@ -12,6 +12,7 @@ from learnscope.app.data_section import DataSection
 from learnscope.app.desk import Desk
 from learnscope.app.experiments_page import experiments_page
 from learnscope.app.files import file_tools
+from learnscope.app.goal_list import experiment_goals
 from learnscope.app.guard import student_of
 from learnscope.app.inside_column import inside_column
 from learnscope.app.lesson_column import LessonColumn
@@ -97,8 +98,10 @@ def add_pages(workspaces: Workspaces, first_lesson: lessons.Lesson | None) -> No
             waiting.classes("preparing")
             if name in LAYOUTS:
                 await _bench(course, name, tools)
+            elif name == "lessons":
+                await lessons_page(course, tools)
             else:
-                await (lessons_page(course, tools) if name == "lessons" else experiments_page(workspace, tools, PATHS))
+                await experiments_page(workspace, tools, PATHS, partial(experiment_goals, course))
             waiting.delete()
 
         ui.sub_pages({path: partial(show, name) for name, path in PATHS.items()})
@@ -179,7 +182,7 @@ async def _bench(course: Course, name: str, tools: ui.element) -> None:
         if not desk.dialogs.is_deleted:
             desk.keep_up()
             if lesson:
-                lesson.follow_the_run()
+                lesson.judge.keep_up()
 
     desk.rebuild(lambda: desk.bench.setup.part, columns, "bench")
     workspace.on_frame = keep_up

@@ -19,7 +19,9 @@ from learnscope.lessons import Lesson, Stage, Verdict, built_in, fingerprint
 from learnscope.lessons.departures import departures
 from learnscope.views.look import Look
 
-PLAN_SECONDS = 20  # at the speed that a part begins with
+PLAN_SECONDS = 20  # at most, at the speed that a part begins with
+SHORT_PLAN = 30  # rounds; a longer one is played at ten a second or more
+OF_EXPERIMENTS = ("validated", "swept")
 
 
 @dataclass(eq=False)
@@ -52,6 +54,15 @@ class Study:
     def open_part(self) -> "Part":
         """The first with a goal still to be met."""
         return Part(self, self.lesson.stage_of(min(set(range(len(self.lesson.goals))) - self.met, default=0)))
+
+    def needs_experiment(self, goal: int) -> bool:
+        return any(condition.name in OF_EXPERIMENTS for condition in self.lesson.conditions[goal])
+
+    def take(self, verdicts: dict[int, Verdict]) -> bool:
+        """Returns whether a goal is newly met."""
+        self.verdicts, before = verdicts, len(self.met)
+        self.met |= {goal for goal, verdict in verdicts.items() if verdict.met}
+        return len(self.met) > before
 
     def record(self) -> dict[str, Any]:
         return {"answer": self.answer, "met": sorted(self.met)}
@@ -116,14 +127,18 @@ def _source(stage: Stage) -> Data | Posed:
 
 
 def begin(bench: Bench, part: Part) -> None:
-    run, was_free = part.stage.start(), bench.setup.part is None
+    """A part that the student returns to has its run as it was left."""
+    left = [earlier for earlier in bench.earlier if earlier[0].part == part]
+    setup, run, look = left[-1] if left else (part.setup(), part.stage.start(), Look())
+    bench.earlier = deque(earlier for earlier in bench.earlier if earlier[1] is not run)
+    was_free = bench.setup.part is None
     bench.player.pause()
     comparing.end(bench)
     if was_free:  # even a run that has not begun holds the user's choices
         bench.set_aside(bench.setup, bench.run, bench.look)
-    bench.pen, bench.player.speed = Pen(), _speed_for(run)
+    bench.pen, bench.player.speed = Pen(), _speed_for(part.stage, run)
     bench.preset_views(part.stage.models, part.stage.views)
-    bench.take(part.setup(), run, Look(), keep_present=not was_free, keep_data=False)
+    bench.take(setup, run, look, keep_present=not was_free, keep_data=False)
     part.study.verdicts = {}
 
 
@@ -133,7 +148,7 @@ def resume(bench: Bench, part: Part) -> None:
         begin(bench, part)
         return
     chosen = part.setup().chosen | bench.setup.chosen
-    bench.player.speed = _speed_for(bench.run)
+    bench.player.speed = _speed_for(part.stage, bench.run)
     bench.preset_views(part.stage.models, part.stage.views)
     bench.show(replace(bench.setup, chosen=chosen, part=part), bench.run, bench.look)
 
@@ -146,6 +161,9 @@ def leave(bench: Bench) -> None:
     bench.earlier = deque((replace(setup, part=None), run, look) for setup, run, look in in_turn)
 
 
-def _speed_for(run: Run) -> Speed:
-    rounds = run.steps_left / run.learner.round_length(run.problem)
-    return next(speed for speed in SPEEDS if speed.of_rounds and speed.per_second * PLAN_SECONDS >= rounds)
+def _speed_for(stage: Stage, run: Run) -> Speed:
+    if stage.by_hand:
+        return SPEEDS[0]
+    rounds = run.position + run.steps_left / run.learner.round_length(run.problem)
+    least = max(3 if rounds <= SHORT_PLAN else 10, rounds / PLAN_SECONDS)
+    return next(speed for speed in SPEEDS if speed.of_rounds and speed.per_second >= least)

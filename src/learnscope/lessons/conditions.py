@@ -97,6 +97,8 @@ class Condition:
         return f"{text}, {self._shown(share)} (wanted: {aim.lstrip()}{self._shown(self.wanted)})" if aim else text
 
     def _shown(self, value: Any) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
         if self.measurement.kind == "share":
             return f"{show(100 * value, 3)} %"
         return show(value, 3) if isinstance(value, float) else as_typed(value)
