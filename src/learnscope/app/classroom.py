@@ -14,7 +14,7 @@ from joblib import cpu_count
 
 from learnscope.app.darkroom import close_darkroom
 from learnscope.app.keeping import trim_folder
-from learnscope.app.pacing import Easels, Pacer, SharedPacer
+from learnscope.app.pacing import Easel, Pacer, SharedPacer
 from learnscope.app.setups import Setup
 from learnscope.app.workspace import Workspace, Workspaces
 from learnscope.core.errors import InputError
@@ -32,11 +32,11 @@ class Classroom(Workspaces):
     def __init__(self, setups: dict[str, Setup], first_run: Opened | None, folder: Path, most_tabs: int):
         super().__init__(setups, first_run)
         self._folder, self._most_tabs = folder, most_tabs
-        self._turns, self._easels = Turns(max(cpu_count() - SPARED_CORES, FEWEST_CORES)), Easels()
+        self._turns, self._easel = Turns(max(cpu_count() - SPARED_CORES, FEWEST_CORES)), Easel()
         self._has_litter = False
 
     def pacer(self) -> Pacer:
-        return SharedPacer(self._easels)
+        return SharedPacer(self._easel)
 
     async def set_hidden(self, workspace: Workspace, hidden: bool) -> None:
         for bench in list(workspace.benches.values()):

@@ -1,9 +1,10 @@
 """When a page's next frame is drawn, on which thread, and how finely."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from time import monotonic, thread_time
 
 from learnscope.lab.turns import Crowd
@@ -11,8 +12,9 @@ from learnscope.lab.turns import Crowd
 FRAMES_A_SECOND = 210  # for the whole class
 FEWEST_FRAMES, MOST_FRAMES = 7, 30  # a second, for one page with ordinary pictures
 FINE_PAGES = 8  # so many get pictures in full detail
-ORDINARY_SECONDS = 0.008  # of processor time; a frame that takes longer counts as several
-HEAVY_SECONDS = 0.025
+DRAWING_CORES = 0.9  # a page whose frames take more than its share of these gets fewer
+PATIENCE = 0.02  # seconds that a frame keeps the next one waiting
+MOST_THREADS = 16
 LONGEST_WAIT = 3.0
 ADVANCE = 0.4  # seconds by which the answer to a control may come before its turn
 
@@ -29,38 +31,48 @@ class Pacer:
         return await asyncio.to_thread(write)
 
 
-class Easels:
-    """What a class's pages share. Heavy frames queue for a thread of their own, so that no other waits behind one."""
+class Easel:
+    """What a class's pages share. Frames are drawn two at a time, since more threads that vie for the GIL waste time."""
 
     def __init__(self) -> None:
-        self.crowd, self.light, self.heavy = Crowd(), ThreadPoolExecutor(2), ThreadPoolExecutor(1)
+        self.crowd = Crowd()
+        self._line, self._threads = asyncio.Semaphore(2), ThreadPoolExecutor(MOST_THREADS)
+
+    async def draw(self, write: Callable[[], bytes], at_once: bool) -> bytes:
+        """A heavy frame goes on beside the next ones, so that nobody waits for it."""
+        async with nullcontext() if at_once else self._line:
+            frame = asyncio.get_running_loop().run_in_executor(self._threads, write)
+            await asyncio.wait([frame], timeout=PATIENCE)
+        return await frame
 
 
 class SharedPacer(Pacer):
-    def __init__(self, easels: Easels):
-        self._easels = easels
-        self._due = 0.0
-        self._spent = 0.0  # on the last frame
+    def __init__(self, easel: Easel):
+        self._easel = easel
+        self._due, self._is_asked = 0.0, False
+        self._costs = deque([0.0], maxlen=8)  # the last frames' processor time
 
     async def turn(self, asked: asyncio.Event) -> None:
         await asyncio.sleep(max(0.0, self._due - ADVANCE - monotonic()))
         with suppress(TimeoutError):
             async with asyncio.timeout(self._due - monotonic()):
                 await asked.wait()
+        self._is_asked = asked.is_set()
         asked.clear()
 
     async def draw(self, write: Callable[[], bytes]) -> bytes:
+        pages = self._easel.crowd.size_with(self)
+        self.detail = min(1.0, FINE_PAGES / pages)
+        rate = min(max(FRAMES_A_SECOND / pages, FEWEST_FRAMES), MOST_FRAMES)
+        start = max(self._due, monotonic() - 1 / rate)  # a frame that came late is made up for
+
         def timed() -> bytes:
             began = thread_time()
             frame = write()
-            self._spent = thread_time() - began
+            spent = thread_time() - began
+            charged = min(spent, max(self._costs))  # one slow frame alone may have met the garbage collector
+            self._costs.append(spent)
+            self._due = start + min(max(1 / rate, charged * pages / DRAWING_CORES), LONGEST_WAIT)
             return frame
 
-        easels, start = self._easels, max(self._due, monotonic())
-        pages = easels.crowd.size_with(self)
-        self.detail = min(1.0, FINE_PAGES / pages)
-        lane = easels.heavy if self._spent > HEAVY_SECONDS else easels.light
-        frame = await asyncio.get_running_loop().run_in_executor(lane, timed)
-        rate = min(max(FRAMES_A_SECOND / pages, FEWEST_FRAMES), MOST_FRAMES)
-        self._due = start + min(max(1.0, self._spent / ORDINARY_SECONDS) / rate, LONGEST_WAIT)
-        return frame
+        return await self._easel.draw(timed, at_once=self._is_asked)

@@ -117,7 +117,7 @@ async def _open_link(course: Course) -> None:
     """Open the address's run or lesson. The fragment goes, so that a reload keeps later work."""
     taking = "const fragment = location.hash; history.replaceState(null, '', location.pathname);"
     fragment = await ui.run_javascript(f"{taking} return fragment.slice(0, {MOST_FRAGMENT});", timeout=60)
-    kind, _, text = fragment.partition("=")
+    kind, _, text = (fragment or "").partition("=")  # None if the tab has closed meanwhile
     try:
         if kind == "#run":
             course.go_to(await course.workspace.adopt(await asyncio.to_thread(from_link, text)))

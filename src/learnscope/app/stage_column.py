@@ -57,7 +57,7 @@ def _graph_buttons(desk: Desk) -> None:
 
 def _play_button(desk: Desk) -> None:
     bench, player = desk.bench, desk.bench.player
-    element = button("", bench.play_or_pause, "play")
+    element = button("", lambda: desk.attempt(bench.play_or_pause()), "play")
     with element.props('aria-keyshortcuts="Space" title="Play or pause (Space)"'):
         icon = ui.icon("play_arrow")
 
