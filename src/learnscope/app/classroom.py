@@ -26,6 +26,7 @@ PARKED_BYTES = 1_000_000_000
 SWEEP_SECONDS = 300
 SPARED_CORES, FEWEST_CORES = 1.5, 0.5  # the former draw the frames and answer the controls
 SWITCH_SECONDS = 0.001  # how long one thread's Python keeps another's waiting
+M_ARENA_MAX = -8  # from malloc.h
 
 
 class Classroom(Workspaces):
@@ -46,7 +47,8 @@ class Classroom(Workspaces):
         """Only a tab that has gone is written, to wait on disk in case its laptop was merely asleep."""
         if self._has_litter:  # from the last time; its threads have ended by now
             self._has_litter = False
-            _return_memory()
+            gc.collect()
+            _tell_glibc("malloc_trim", 0)
         for workspace in self._of_tab.values():
             workspace.board.end_after(SWEEP_SECONDS)
         for tab, workspace in list(self._of_tab.items()):
@@ -86,11 +88,12 @@ class Classroom(Workspaces):
 def hosting(setups: dict[str, Setup], first_run: Opened | None, most_tabs: int) -> Iterator[Classroom]:
     """Nothing of the class's stays on disk afterwards."""
     sys.setswitchinterval(SWITCH_SECONDS)
+    _tell_glibc("mallopt", M_ARENA_MAX, 1)  # a heap for each thread could not be trimmed
     with TemporaryDirectory(prefix="learnscope-class-") as folder:
         yield Classroom(setups, first_run, Path(folder), most_tabs)
 
 
-def _return_memory() -> None:
-    gc.collect()
-    with suppress(AttributeError, OSError, TypeError):  # only glibc has this, and needs it
-        ctypes.CDLL(None).malloc_trim(0)
+def _tell_glibc(function: str, *arguments: int) -> None:
+    """Left alone, it keeps freed memory for later. Other systems lack these functions."""
+    with suppress(AttributeError, OSError, TypeError):
+        getattr(ctypes.CDLL(None), function)(*arguments)
