@@ -10,8 +10,10 @@ from learnscope.app.classroom import Classroom
 from learnscope.app.keeping import trim_folder
 from learnscope.app.plans import plan_for
 from learnscope.app.setups import first_setups
+from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.turns import Turns
 from learnscope.views.look import Look
+from learnscope.views.panels import PANELS
 from learnscope.views.pictures import picture
 
 
@@ -33,6 +35,17 @@ def test_a_quarter_of_the_detail_is_a_quarter_of_the_pixels():
     moment = first_setups()["networks"].start().moment()
     fine, coarse = (picture(moment, Look(frozenset({"grid"}), detail=d)).layers["grid"].pixels for d in (1, 0.25))
     assert fine.size == 4 * coarse.size
+
+
+@pytest.mark.parametrize("name", ["picture", "curve", "diagram"])
+def test_a_frame_is_freed_without_the_garbage_collector(name):
+    run = first_setups()["networks"].start().advance(epochs=2)
+    gc.disable()
+    try:
+        scene = weakref.ref(PANELS[name].show(run.moment(), Look(chronicle=Chronicle.of(run.timeline))))
+        assert scene() is None
+    finally:
+        gc.enable()
 
 
 def test_a_tab_that_has_gone_leaves_memory_and_comes_back_to_its_student_alone(tmp_path):

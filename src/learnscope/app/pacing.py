@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from time import monotonic, thread_time
 
-from learnscope.lab.turns import Crowd
+from learnscope.lab.turns import Crowd, bearable
 
 FRAMES_A_SECOND = 210  # for the whole class
 FEWEST_FRAMES, MOST_FRAMES = 7, 30  # a second, for one page with ordinary pictures
@@ -15,7 +15,6 @@ FINE_PAGES = 8  # so many get pictures in full detail
 DRAWING_CORES = 0.9  # a page whose frames take more than its share of these gets fewer
 PATIENCE = 0.02  # seconds that a frame keeps the next one waiting
 MOST_THREADS = 16
-LONGEST_WAIT = 3.0
 ADVANCE = 0.4  # seconds by which the answer to a control may come before its turn
 
 
@@ -72,7 +71,7 @@ class SharedPacer(Pacer):
             spent = thread_time() - began
             charged = min(spent, max(self._costs))  # one slow frame alone may have met the garbage collector
             self._costs.append(spent)
-            self._due = start + min(max(1 / rate, charged * pages / DRAWING_CORES), LONGEST_WAIT)
+            self._due = start + bearable(max(1 / rate, charged * pages / DRAWING_CORES), charged)
             return frame
 
         return await self._easel.draw(timed, at_once=self._is_asked)

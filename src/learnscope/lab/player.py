@@ -109,6 +109,7 @@ class Player:
         rival = self.errands.rival if hasattr(self, "errands") else None
         self.run, self.errands, self._past = run, Errands(run), ()
         self.errands.rival = rival
+        self._rests_until = 0.0  # the last run may have been a costly one
         self.snapshot()
         if self.playing:
             self.play()

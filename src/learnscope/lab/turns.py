@@ -4,8 +4,13 @@ import threading
 from time import perf_counter
 
 TURN_PER_CORE, LONGEST_TURN = 0.003, 0.02  # seconds; thirty players then have about ten turns a second each
-LONGEST_REST = 2.0  # so that a run whose single steps are long still moves
+LONG_REST, REST_PER_WORK = 2.0, 4  # a rest is longer than the former only after work that was itself long
 LINGERING = 1.0  # seconds for which one who is due still counts as busy
+
+
+def bearable(rest: float, spent: float) -> float:
+    """A fair rest could last a minute, and the run would seem to hang."""
+    return min(rest, max(LONG_REST, REST_PER_WORK * spent))
 
 
 class Crowd:
@@ -32,4 +37,4 @@ class Turns:
     def rest_after(self, player: object, spent: float) -> float:
         """A short turn counts as a whole one, since it is mostly Python, which only one thread runs at a time."""
         round_trip = max(spent, self.seconds) * self._crowd.size_with(player) / self._cores
-        return min(max(round_trip - spent, 0.0), LONGEST_REST)
+        return bearable(max(round_trip - spent, 0.0), spent)

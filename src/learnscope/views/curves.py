@@ -33,6 +33,7 @@ def curve(moment: Moment, look: Look) -> Scene:
         graph.draw_history(look.chronicle)
     if look.interactive or len(graph.ahead[name]) or len(first) <= 2:  # where it is not just the end
         scene.layers["now"] = Points(graph.within(first[-1:]), "accent", radius=4)
+    del graph.scene  # which holds the graph's methods; a cycle would keep each frame until a slow collection
     return scene
 
 

@@ -23,7 +23,10 @@ ALONG_LINK = np.linspace(0.08, 0.92, 13)  # where a link answers the pointer
 
 
 def diagram(moment: Moment, look: Look) -> Scene:
-    return _Diagram(moment, look).scene
+    drawn = _Diagram(moment, look)
+    scene = drawn.scene
+    del drawn.scene  # whose spots hold the diagram; a cycle would keep each frame until a slow collection
+    return scene
 
 
 def _followed(look: Look) -> Focus | None:

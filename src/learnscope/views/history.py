@@ -41,10 +41,11 @@ def _alike(one: Chronicle, other: Chronicle, number: int) -> bool:
 
 def make_timeline(scene: Scene, chronicle: Chronicle, to_position: Across) -> None:
     """The pointer moves the run through time."""
+    is_log = scene.x.log  # functions that the scene holds must not hold the scene
     unit, whole = chronicle.start.learner.round_name, to_position(np.array([scene.x.high]))[0] > WHOLE_ROUNDS
 
     def position_at(place: Floats) -> float:
-        position = max(0.0, float(to_position(10 ** np.minimum(place[:1], 20) if scene.x.log else place[:1])[0]))
+        position = max(0.0, float(to_position(10 ** np.minimum(place[:1], 20) if is_log else place[:1])[0]))
         return (
             chronicle.end if position >= chronicle.end else min(round(position), chronicle.end) if whole else position
         )
