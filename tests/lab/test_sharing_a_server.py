@@ -59,12 +59,13 @@ def test_a_tab_that_has_gone_leaves_memory_and_comes_back_to_its_student_alone(t
 
         bench = await bench_of("ada")
         await bench.do(lambda: bench.run.advance(epochs=3))
-        run, thread = weakref.ref(bench.run), bench.player._thread
+        run = weakref.ref(bench.run)
         bench = None
         await room.keep()
-        await asyncio.to_thread(thread.join, 10)
-        gc.collect()
-        assert run() is None
+        async with asyncio.timeout(20):  # the threads that played and wrote it let go in their own time
+            while run() is not None:
+                await asyncio.sleep(0.05)
+                gc.collect()
         assert [(await bench_of(student)).run.epoch for student in ("bob", "ada")] == [0, 3]
         await room.close()
         assert list(tmp_path.iterdir()) == []

@@ -31,7 +31,7 @@ class Pacer:
 
 
 class Easel:
-    """What a class's pages share. Frames are drawn two at a time, since more threads that vie for the GIL waste time."""
+    """What a class's pages share. Frames are drawn two at a time, since more would only vie for the GIL."""
 
     def __init__(self) -> None:
         self.crowd = Crowd()
