@@ -219,6 +219,8 @@ def test_a_lecturer_makes_tries_and_passes_on_a_lesson(lab, context, tmp_path, b
     lab.choose("Goal 1 measurement", measurement)
     expect(lab.field("Goal 1 value")).to_have_value("0")
     lab.choose("Goal 1 comparison", "exactly")
+    lab.press("Save file")
+    lab.sees("Goal 1 is met before the student does anything.")
     lab.type("Goal 1 value", 1)
     lab.press("All settings", "Try it", "Better", f"+ {measurement}")
     lab.sees("You were right: Better")

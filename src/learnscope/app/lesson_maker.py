@@ -39,7 +39,7 @@ class GoalDraft:
 
     def keys(self) -> dict[str, Any]:
         """Those of the file."""
-        plain = f"Get the {MEASUREMENTS[self.measurement].label} to {RELATIONS[self.relation]} {self.value}."
+        plain = f"Reach this: {MEASUREMENTS[self.measurement].label} {RELATIONS[self.relation]} {self.value}."
         check = f"{self.measurement} {self.relation} {self.value}"
         return {"text": self.text.strip() or plain, "hint": self.hint, "check": check}
 
@@ -129,6 +129,13 @@ def _measured(work: Work) -> dict[str, float]:
     offered = (pair for pair in MEASUREMENTS.items() if pair[1].of in (family, "both"))
     values = {name: own.read(work) for name, own in offered if own.kind in ("number", "share")}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _met_from_the_start(lesson: Lesson) -> str:
+    verdicts = Part(Study(lesson), 0).judged(lesson.start().moment())
+    return " ".join(
+        f"Goal {goal + 1} is met before the student does anything." for goal in verdicts if verdicts[goal].met
+    )
 
 
 class Maker:
@@ -225,7 +232,9 @@ class Maker:
     def _buttons(self) -> None:
         def action(text: str, use: Callable[[Lesson], Awaitable[None]], classes: str = "chip") -> None:
             async def act() -> None:
-                await use(await asyncio.to_thread(self.draft.lesson))
+                lesson = await asyncio.to_thread(self.draft.lesson)
+                warning.text = await asyncio.to_thread(_met_from_the_start, lesson)
+                await use(lesson)
 
             button(text, lambda: self.desk.attempt(act(), error), classes)
 
@@ -240,7 +249,7 @@ class Maker:
         async def link(lesson: Lesson) -> None:
             await copy_link(f"#lesson={lessons.to_link(lesson)}", news)
 
-        error = complaint()
+        error, warning = complaint(), complaint()
         with box("chips"):
             action("Try it", try_out, "chip primary")
             action("Save file", save)
