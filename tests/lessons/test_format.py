@@ -147,7 +147,7 @@ def test_the_manual_is_complete_and_its_example_can_be_solved():
         ("weights near (−0.5, 1, 1.2) within 0.25", True, "3 of 3 weights right"),
         ("weights near [-0.5, 1, 1.2]", False, "2 of 3 weights right"),
         ("weights near [1]", False, "the weights have 3 numbers (wanted: 1)"),
-        ("pocket != true", True, "Pocket false"),
+        ("pocket != true", True, "Pocket off"),
         ("diagnoses has not-separable", False, "no diagnosis “not-separable”"),
     ],
 )
