@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from learnscope.app import by_hand, comparing, drawing
-from learnscope.app.bench import Bench, Pen
-from learnscope.app.setups import Generated, Posed, Setup
+from learnscope.app.state import by_hand, comparing, drawing
+from learnscope.app.state.bench import Bench, Pen
+from learnscope.app.state.setups import Generated, Posed, Setup
 from learnscope.core.errors import InputError
 from learnscope.lab.player import Speed
 

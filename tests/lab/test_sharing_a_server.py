@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from learnscope.app.classroom import Classroom
-from learnscope.app.keeping import trim_folder
-from learnscope.app.plans import plan_for
-from learnscope.app.setups import first_setups
+from learnscope.app.hosting.classroom import Classroom
+from learnscope.app.state.keeping import trim_folder
+from learnscope.app.state.plans import plan_for
+from learnscope.app.state.setups import first_setups
 from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.turns import Turns
 from learnscope.views.look import Look

@@ -3,7 +3,7 @@
 import pytest
 
 from learnscope import lessons
-from learnscope.app.study import Part, Study
+from learnscope.app.state.study import Part, Study
 
 PARTS = [Part(Study(own, name), k) for name, own in lessons.built_in().items() for k in range(len(own.stages))]
 

@@ -7,23 +7,23 @@ from typing import Any, NamedTuple
 from nicegui import html, ui
 
 from learnscope import lessons
-from learnscope.app.course import Course
-from learnscope.app.data_section import DataSection
-from learnscope.app.desk import Desk
-from learnscope.app.experiments_page import experiments_page
-from learnscope.app.files import file_tools
-from learnscope.app.goal_list import experiment_goals
-from learnscope.app.guard import student_of
-from learnscope.app.inside_column import inside_column
-from learnscope.app.lesson_column import LessonColumn
-from learnscope.app.lesson_maker import maker_button
-from learnscope.app.lessons_page import lessons_page
-from learnscope.app.objective_section import ObjectiveSection
-from learnscope.app.plans import plan_for
-from learnscope.app.settings_column import open_settings, settings_column
-from learnscope.app.stage_column import stage_column
-from learnscope.app.widgets import box, button, set_attribute
-from learnscope.app.workspace import Workspaces
+from learnscope.app.bench_page.data_section import DataSection
+from learnscope.app.bench_page.inside_column import inside_column
+from learnscope.app.bench_page.objective_section import ObjectiveSection
+from learnscope.app.bench_page.settings_column import open_settings, settings_column
+from learnscope.app.bench_page.stage_column import stage_column
+from learnscope.app.controls.desk import Desk
+from learnscope.app.controls.files import file_tools
+from learnscope.app.controls.widgets import box, button, set_attribute
+from learnscope.app.experiments.experiments_page import experiments_page
+from learnscope.app.hosting.guard import student_of
+from learnscope.app.state.plans import plan_for
+from learnscope.app.state.workspace import Workspaces
+from learnscope.app.teaching.course import Course
+from learnscope.app.teaching.goal_list import experiment_goals
+from learnscope.app.teaching.lesson_column import LessonColumn
+from learnscope.app.teaching.lesson_maker import maker_button
+from learnscope.app.teaching.lessons_page import lessons_page
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Learner
 from learnscope.lab.learners import NETWORKS, SCHEMES

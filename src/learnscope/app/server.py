@@ -13,16 +13,16 @@ from fastapi.staticfiles import StaticFiles
 from nicegui import app, ui
 
 from learnscope import lessons
-from learnscope.app.admission import Admission
-from learnscope.app.classroom import hosting
-from learnscope.app.feed import feed_frames
-from learnscope.app.files import is_lesson
-from learnscope.app.guard import Guard, is_loopback
-from learnscope.app.keeping import forget_old_tabs
+from learnscope.app.controls.files import is_lesson
+from learnscope.app.frames.feed import feed_frames
+from learnscope.app.hosting.admission import Admission
+from learnscope.app.hosting.classroom import hosting
+from learnscope.app.hosting.guard import Guard, is_loopback
 from learnscope.app.page import LAYOUTS, add_pages
-from learnscope.app.setups import LoadedFile, Setup, first_setups
+from learnscope.app.state.keeping import forget_old_tabs
+from learnscope.app.state.setups import LoadedFile, Setup, first_setups
+from learnscope.app.state.workspace import Workspaces, bench_of
 from learnscope.app.warming import compiling_ahead, warm_up
-from learnscope.app.workspace import Workspaces, bench_of
 from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.data.reading import parse_table, read_bytes

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from learnscope.app.setups import first_setups
+from learnscope.app.state.setups import first_setups
 from learnscope.core.jit import CACHE_FOLDER
 from learnscope.lab.learners import LEARNERS, NETWORKS
 from learnscope.views.look import Look

@@ -1,0 +1,1 @@
+"""The three columns of Networks and of Evolution."""

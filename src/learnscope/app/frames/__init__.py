@@ -1,0 +1,1 @@
+"""The pictures' own connection: frames go out, and gestures come in."""

@@ -1,0 +1,1 @@
+"""Who may reach the server, and how a class shares it."""

@@ -1,0 +1,1 @@
+"""What each tab holds, and every change to it. Nothing here knows the page."""

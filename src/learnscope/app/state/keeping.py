@@ -1,0 +1,127 @@
+"""Each tab's experiments on disk, so that they outlive the server."""
+
+import asyncio
+import hashlib
+import logging
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_state_path
+
+from learnscope.app.state.bench import Bench
+from learnscope.app.state.notes import notes_on, setup_of
+from learnscope.app.state.setups import Setup
+from learnscope.core import limits
+from learnscope.core.errors import InputError
+from learnscope.data.reading import read_bytes
+from learnscope.lab import archive, storage
+from learnscope.lab.run import Run
+from learnscope.lab.timeline import Timeline
+from learnscope.views.look import Look
+
+KEPT_SECONDS = 30 * 24 * 3600
+KEPT_CHECKPOINTS = 12
+MOST_FILES = limits.EARLIER_RUNS + 2
+REST_PER_WORK = 20  # a large run is written seldom
+
+
+def tabs_folder() -> Path:
+    return user_state_path("learnscope") / "tabs"
+
+
+def forget_old_tabs() -> None:
+    for file in tabs_folder().glob("*.learnscope"):
+        with suppress(OSError):
+            if file.stat().st_mtime < time.time() - KEPT_SECONDS:
+                file.unlink()
+
+
+def trim_folder(folder: Path, most_bytes: int) -> None:
+    """The oldest files go first."""
+    for file in sorted(folder.glob("*.learnscope"), key=lambda file: -file.stat().st_mtime):
+        if (most_bytes := most_bytes - file.stat().st_size) < 0:
+            file.unlink()
+
+
+class Mark(NamedTuple):
+    """It differs whenever there is something new to keep."""
+
+    setup: Setup
+    run: Run
+    steps: int
+    edits: int
+    timeline: Timeline
+
+
+class Keeper:
+    """Of one bench of one tab. File 0 holds its present run, and the next ones its earlier runs."""
+
+    def __init__(self, folder: Path, tab: str, name: str, bench: Bench):
+        self._folder = folder
+        self._bench, self._stem = bench, f"{hashlib.sha256(tab.encode()).hexdigest()[:32]}-{name}"
+        self._kept: list[Mark] | None = None  # the marks of what is on disk; None unless the bench is open
+        self._rests_until = 0.0
+        self._turn = asyncio.Lock()
+
+    @property
+    def has_file(self) -> bool:
+        return self._file(0).exists()
+
+    def close(self) -> None:
+        self._kept = None
+        self._bench.player.close()
+
+    async def open(self) -> None:
+        """Give the bench its first run: the one that was kept, if there is one."""
+        bench, trouble = self._bench, ""
+        if bench.is_open:
+            return
+        for file in filter(Path.exists, map(self._file, range(MOST_FILES))):
+            try:
+                opened = await asyncio.to_thread(storage.from_bytes, await asyncio.to_thread(read_bytes, file))
+            except InputError as error:
+                trouble = f"One of this tab's experiments could not be brought back. {error}"
+                continue
+            if bench.is_open:
+                bench.earlier.append((setup_of(*opened), opened.run, Look()))
+            else:
+                await bench.adopt(opened)
+        await bench.open()
+        bench.notice, self._kept = trouble, await bench.player.do(self._marks)
+
+    async def keep(self, urgently: bool = False) -> None:
+        async with self._turn:
+            began, kept = time.monotonic(), self._kept
+            if kept is None or (began < self._rests_until and not urgently):
+                return
+            if await self._bench.player.do(self._marks) == kept:
+                return
+            runs = await self._bench.player.do(lambda: [(mark, mark.run.branch()) for mark in self._marks()])
+            self._kept = [mark for mark, _ in runs]
+            try:
+                await asyncio.to_thread(self._write, runs, kept)
+            except (InputError, OSError) as error:
+                logging.getLogger(__name__).warning("An experiment will not outlast the server. %s", error)
+            self._rests_until = began + REST_PER_WORK * (time.monotonic() - began)
+
+    def _marks(self) -> list[Mark]:
+        bench = self._bench
+        every = [(bench.setup, bench.run), *((setup, run) for setup, run, _ in bench.earlier)]
+        if bench.rival_setup and bench.player.errands.rival:  # it comes back as an earlier run
+            every.append((bench.rival_setup, bench.player.errands.rival))
+        return [Mark(setup, run, run.steps, len(run.timeline.edits), run.timeline) for setup, run in every]
+
+    def _write(self, runs: list[tuple[Mark, Run]], kept: list[Mark]) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
+        for number, (mark, run) in reversed(list(enumerate(runs))):  # a replaced run is safe before it is overwritten
+            if [mark] != kept[number : number + 1] or not self._file(number).exists():
+                archive.write_atomically(
+                    self._file(number), storage.to_bytes(run, notes_on(mark.setup), KEPT_CHECKPOINTS)
+                )
+        for number in range(len(runs), MOST_FILES):
+            self._file(number).unlink(missing_ok=True)
+
+    def _file(self, number: int) -> Path:
+        return self._folder / f"{self._stem}-{number}.learnscope"

@@ -1,0 +1,1 @@
+"""Lessons in the lab: their gallery, their column beside a bench, and their maker."""
