@@ -1,4 +1,5 @@
 import shlex
+import signal
 import sys
 
 import pytest
@@ -19,4 +20,6 @@ def shell(monkeypatch, capsys, tmp_path):
             main()
         return (ending.value.code, *capsys.readouterr())
 
-    return shell
+    handler = signal.getsignal(signal.SIGINT)
+    yield shell
+    signal.signal(signal.SIGINT, handler)

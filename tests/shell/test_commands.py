@@ -136,3 +136,20 @@ def test_a_taken_port_is_a_message(shell):
         code, _, err = shell(f"--port {taken.getsockname()[1]} --no-browser")
     assert code == 2
     assert "choose another" in err
+
+
+@pytest.mark.parametrize(
+    ("command", "idle"),
+    [
+        ("evolve simple --objective camel --generations 1 --bits 8 --tournament-size 3", ["--bits"]),
+        ("evolve simple --objective camel --generations 1 --bits 8 --genome binary", []),
+        ("evolve simple --objective camel --generations 1 --mutation-size 0.1", []),
+        ("train mlp --data xor --epochs 1 --split-seed 3 --momentum 0.5", ["--split-seed"]),
+        ("train lvq --data moons --epochs 2 --window 0.2", ["--window"]),
+        ("sweep simple --objective camel --generations 1 --seeds 1 --jobs 1 --bits 8", ["--bits"]),
+        ("sweep simple --objective camel --generations 1 --seeds 1 --jobs 1 --bits 8 --vary genome=real,binary", []),
+    ],
+)
+def test_a_flag_without_effect_gets_a_note(shell, command, idle):
+    code, _, err = shell(command)
+    assert (code, [line.split()[0] for line in err.splitlines() if "has no effect" in line]) == (0, idle)

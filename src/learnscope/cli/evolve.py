@@ -5,9 +5,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from learnscope.cli.data import Target
-from learnscope.cli.flags import Json, Save, Seed, learner_commands, many
+from learnscope.cli.flags import Json, Save, Seed, idle_flags, learner_commands, many
 from learnscope.cli.objective import Bounds, Dimensions, Maximize, Minimize, Score, named_objective
 from learnscope.cli.progress import Figure, conclude
+from learnscope.cli.report import note
 from learnscope.core.learner import Learner
 from learnscope.evolution.catalog import BUILT_IN
 from learnscope.lab.learners import SCHEMES
@@ -34,7 +35,9 @@ def evolve(
     json: Json = False,
 ) -> int:
     goal = named_objective(objective, bounds, dimensions, maximize, minimize, data, target, hidden, score)
-    return conclude(Run(learner, goal, seed=seed), save, json, figure=figure)
+    run = Run(learner, goal, seed=seed)
+    note(idle_flags(learner.model_fields_set, [run.learner]))
+    return conclude(run, save, json, figure=figure)
 
 
 commands = learner_commands("scheme", SCHEMES, evolve)

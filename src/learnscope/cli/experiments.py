@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
-from learnscope.cli.flags import Json, Seed, with_all_settings
+from learnscope.cli.ending import INTERRUPTED, catching_ctrl_c
+from learnscope.cli.flags import Json, Seed, as_flag, idle_flags, with_all_settings
 from learnscope.cli.objective import Bounds, Dimensions, Maximize, Minimize, Score, named_objective
 from learnscope.cli.report import note, print_table
 from learnscope.core.errors import InputError, quoted, unknown
@@ -57,6 +58,7 @@ def _validate(
     samples = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
     validation = Validation(learners, samples, folds, _varied(vary), seed, **preparation)
     note([f"{samples.name}: {samples.summary}.", *samples.notes, f"The seed is {validation.seed}."])
+    note(idle_flags(settings, validation.learners))
     code = _conduct(validation, jobs, cluster, {csv: ".csv", figure: None}, json, _print_folds)
     return code or int(any(entry["diverged"] for entry in validation.summary))
 
@@ -103,6 +105,7 @@ def _sweep(
         preparation |= {"test": read_test_data(test, subject, target, ignore or (), classes)} if test else {}
         note([f"{subject.name}: {subject.summary}.", *subject.notes])
     sweep = Sweep(learners, subject, _varied(vary), range(seed, seed + seeds), **preparation)
+    note(idle_flags(settings, sweep.learners))
     if len(budgets := {getattr(learner, "evaluations", None) for learner in sweep.learners}) == 1 and any(budgets):
         note([f"Each run has {budgets.pop():,} evaluations."])
     return _conduct(sweep, jobs, cluster, {csv: ".csv", figure: None}, json, lambda _: None)
@@ -118,7 +121,7 @@ def _learners(
     if strange := [name for name in names if name not in known]:
         raise unknown(kind, strange[0], known)
     if unused := [flag for flag in settings if not any(flag in known[name].model_fields for name in names)]:
-        raise InputError(f"--{unused[0].replace('_', '-')} does not apply to {' or '.join(names)}.")
+        raise InputError(f"{as_flag(unused[0])} does not apply to {' or '.join(names)}.")
     return [
         known[name](**{k: value for k, value in settings.items() if k in known[name].model_fields}) for name in names
     ]
@@ -134,6 +137,7 @@ def _varied(flags: list[str] | None) -> dict[str, list[str]]:
     return varied
 
 
+@catching_ctrl_c()
 def _conduct(
     experiment: Experiment,
     jobs: int | None,
@@ -151,17 +155,17 @@ def _conduct(
         experiment.cancel()
         experiment.wait()
     finally:
-        if experiment.finished < len(experiment.jobs):
-            note([f"Only {experiment.finished:,} of {len(experiment.jobs):,} runs have finished."])
         for path, make in makers.items() if experiment.finished else ():
             write_atomically(path, make(experiment, Angle()))
+        if experiment.finished < len(experiment.jobs):
+            note([f"Only {experiment.finished:,} of {len(experiment.jobs):,} runs have finished."])
         note(dict.fromkeys(trial.trouble for trial in experiment.runs if trial.status == "failed"))
         if as_json:
             print(strict_json.dumps(experiment.as_json(), allow_nan=False))
         else:
             print_table(readable(experiment.table()))
             details(experiment)
-    return 130 * experiment.is_cancelled
+    return INTERRUPTED * experiment.is_cancelled
 
 
 def _follow(experiment: Experiment) -> None:

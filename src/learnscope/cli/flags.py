@@ -1,7 +1,7 @@
 """Flags, derived from the declarations of settings."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,6 +20,21 @@ Json = Annotated[bool, Parameter(negative=False, help="Print the result as one J
 def many(help: str, **details: Any) -> Parameter:
     """A flag that takes several values."""
     return Parameter(help=help, consume_multiple=1, negative=False, json_list=False, **details)
+
+
+def as_flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def idle_flags(given: Iterable[str], users: Sequence[Settings]) -> list[str]:
+    """A note for each of the given settings that makes no difference to any of these."""
+
+    def matters(name: str, user: Settings) -> bool:
+        # The lab may play on past the plan, but the shell never does.
+        return name in type(user).model_fields and (name == "epochs" or user.declaration(name).about.shown(user))
+
+    idle = sorted(name for name in given if not any(matters(name, user) for user in users))
+    return [f"{as_flag(name)} has no effect with these settings." for name in idle]
 
 
 def learner_commands(

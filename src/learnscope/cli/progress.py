@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from learnscope.cli.ending import INTERRUPTED, catching_ctrl_c
 from learnscope.cli.report import note, print_result
 from learnscope.core.capabilities import HasPopulation
 from learnscope.lab.archive import writable
@@ -36,11 +37,12 @@ def conclude(
         files.kind_of(figure)
     code = 0
     try:
-        _follow(run, _further(run, amounts) if amounts else _to_the_end(run))
+        with catching_ctrl_c():
+            _follow(run, _further(run, amounts) if amounts else _to_the_end(run))
     except KeyboardInterrupt:
-        note(["Interrupted; this is the result so far."])
-        code = 130
+        code = INTERRUPTED
     try:
+        note(["Interrupted; this is the result so far."] if code else [])
         _report(run, as_json, weights)
     finally:  # a closed pipe must not cost the run
         if save is not None:

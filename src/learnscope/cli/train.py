@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
-from learnscope.cli.flags import Json, Save, Seed, learner_commands
+from learnscope.cli.flags import Json, Save, Seed, idle_flags, learner_commands
 from learnscope.cli.progress import Figure, conclude
 from learnscope.cli.report import note
 from learnscope.core.arrays import Floats
@@ -48,6 +48,7 @@ def train(
     held_out = read_test_data(test, samples, target, ignore or (), classes) if test else None
 
     run = Run(learner, samples, seed=seed, test=held_out, weights=_typed_weights(weights), **preparation)
+    given = learner.model_fields_set | preparation.keys()
     if region or hole:
         drawn = [[_corners(text, run.problem) for text in texts or ()] for texts in (region, hole)]
         learner, built = network_over(run.learner, *drawn)
@@ -60,6 +61,7 @@ def train(
     )
     note([f"{held_out.name}: {line}" for line in held_out.notes] if held_out else [])
     note(["The data are scaled; errors are in scaled units."] if run.problem.scaled else [])
+    note(idle_flags(given, [run.learner, run.problem.options]))
     return conclude(run, save, json, weights=show_weights, figure=figure)
 
 
