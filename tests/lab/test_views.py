@@ -9,6 +9,7 @@ from learnscope.views.hidden_space import hidden_space
 from learnscope.views.look import Look
 from learnscope.views.map_cells import hits, u_matrix
 from learnscope.views.pictures import picture
+from learnscope.views.population_tables import population_table
 
 BLOBS = ls.dataset("blobs")
 STRETCHED = ls.Dataset(BLOBS.inputs * [100, 0.1] + [500, 3], BLOBS.labels == 0)
@@ -120,3 +121,41 @@ def test_the_u_matrix_and_the_hits_of_a_chain():
 def test_correctness_rings_the_wrong_samples():
     run = ls.Run(ls.Perceptron(), ls.dataset("xor"), weights=[[[-0.5, 1, 1]]])
     assert drawn(run, "correctness").layers["wrong"].points.tolist() == [[1, 1]]
+
+
+@pytest.mark.parametrize("children", [1, 2])
+@pytest.mark.parametrize("replaces", ["worst", "parent", "random"])
+def test_incremental_lineage_starts_where_the_parents_stood_at_their_mating(children, replaces):
+    run = ls.Run(ls.Incremental(population=12, children=children, replaces=replaces), ls.objective("camel"), seed=1)
+    assert not len(drawn(run, "lineage").layers["lineage"].points)
+    run.advance(generations=1)
+    parents = [run.step().values["parent_points"] for _ in range(12 // children)]
+    starts = drawn(run, "lineage").layers["lineage"].points[::3]
+    assert np.array_equal(starts, np.repeat(parents, children, axis=0).reshape(-1, 2))
+
+
+def test_a_bowls_contours_seen_from_above_are_circles_and_its_rim_hides_them_from_the_side():
+    moment = ls.Run(ls.SimpleGA(), ls.objective("x^2 + y^2", bounds=(-1, 1)), seed=1).moment()
+    above, aside = (picture(moment, Look(frozenset(["surface", "contours"]), turn=(0, t))) for t in (np.pi / 2, 0.2))
+    radii, seen = (np.hypot(*scene.layers["contours"].points.T) for scene in (above, aside))
+    assert np.unique(radii[np.isfinite(radii)].round(2)).size <= 10
+    assert 0 < np.isfinite(seen).sum() < 0.8 * np.isfinite(radii).sum()
+    assert (aside.layers["heights"].texts[0], "heights" in above.layers) == ("0", False)
+    assert float(aside.layers["heights"].texts[1]) == pytest.approx(2, abs=0.1)
+
+
+def test_a_plain_of_no_fitness_keeps_the_objectives_contours():
+    run = ls.Run(ls.Sharing(), ls.objective("himmelblau"), seed=1)
+    look = Look(frozenset(["map", "fitness", "contours"]))
+    assert not picture(run.moment(), look).caption
+    scene = picture(run.advance(generations=40).moment(), look)
+    assert "objective's" in scene.caption
+    assert np.nanmax(np.abs(scene.layers["contours"].points)) > 5  # far from every optimum
+
+
+def test_long_genomes_are_folded_and_lose_no_bit():
+    run = ls.Run(ls.SimpleGA(population=4, genome="binary", bits=20), ls.objective("camel"), seed=1)
+    heading, first, *_ = population_table(run.moment(), Look())[0].rows
+    cell = first[heading.index("bits")]
+    assert max(map(len, cell.splitlines())) <= 16
+    assert [int(bit) for bit in "".join(cell.split())] == run.members.bits[0].ravel().tolist()

@@ -75,9 +75,13 @@ class Incremental(Selecting):
         return OneByOne(get_args(Replaces).index(self.replaces), np.arange(self.population), np.empty(2, np.int64))
 
     def brood(self, state: State) -> Brood:
-        """Parents may be younger than the generation, so the ancestors do not tell where they were."""
-        children, parents = super().brood(state)
-        return Brood(children[:0], parents[:0])
+        """A parent may be younger than the generation: the last child that took its row before the mating."""
+        children, ancestors = super().brood(state)
+        count, born = len(children), np.arange(len(children))
+        rows, before = state["parents"][:count], born - born % self.children
+        arrivals = np.sort(np.r_[-1, state["fates"][:count] * count + born])  # by row, and then by birth
+        last = arrivals[np.searchsorted(arrivals, rows * count + before[:, None]) - 1] - rows * count
+        return Brood(children, np.where(last[..., None] >= 0, children[np.maximum(last, 0)], ancestors))
 
     def tell_replacement(self, mating: Mating) -> Told:
         return tell_insertion(mating, self.replaces, replace)

@@ -21,6 +21,8 @@ from learnscope.views.look import Look
 CURVE_POINTS = 900
 FRAME_WORK = 6_000_000  # steps of the formula that a moving map may cost
 CALL_WORK = 3000  # what a call of a Python function counts as
+PLAIN = 0.9  # the share of the map without fitness, from which its own contours show nothing
+ON_A_PLAIN = " The fitness is 0 almost everywhere, so the contours are the objective's."
 
 
 class Relief(NamedTuple):
@@ -28,6 +30,7 @@ class Relief(NamedTuple):
     shading: Raster
     contours: Lines
     bar: ColorBar
+    remark: str = ""
 
 
 class Landscape:
@@ -67,6 +70,10 @@ class Landscape:
     def hides(self, points: Floats) -> Array:
         return np.zeros(len(points), bool)
 
+    def draped(self, line: Floats) -> Floats:
+        """The places of a line that is given on the ground."""
+        return line
+
     def heights(self, points: Floats) -> Floats:
         values = self.objective.values(points)
         return (
@@ -89,7 +96,11 @@ class Landscape:
         if not self.shows_fitness:
             return objective_relief(self.objective, x, y, self.axes, side, others)
         fitness = self.heights(grid_points(x, y, side, self.axes, np.array(others)))
-        return shade(fitness.reshape(side, side), x, y, "fitness", maximize=True)
+        relief = shade(fitness.reshape(side, side), x, y, "fitness", maximize=True)
+        if np.mean(fitness == 0) < PLAIN:
+            return relief
+        lines = objective_relief(self.objective, x, y, self.axes, side, others).contours
+        return relief._replace(contours=lines, remark=ON_A_PLAIN)
 
     @cached_property
     def map(self) -> Relief:
@@ -132,10 +143,11 @@ def draw_map(landscape: Landscape, scene: Scene) -> None:
         scene.legend.append(Key("fitness" if landscape.shows_fitness else "objective", palette.BLUE))
     else:
         scene.layers["map"], scene.color_bar = landscape.map.shading, landscape.map.bar
+        scene.caption += landscape.map.remark
 
 
 def draw_contours(landscape: Landscape, scene: Scene) -> None:
-    lines = landscape.map.contours
+    lines = replace(landscape.map.contours, points=landscape.draped(landscape.map.contours.points))
     scene.layers["contours"] = lines if "map" in scene.layers else replace(lines, color="muted")
 
 

@@ -159,7 +159,7 @@ VIEWS = {
     "mating": View("", "", population.draw_mating, (explores,)),
 }
 EMBODIED_VIEWS = frozenset({"grid", "boundary", "continuous"})
-ONLY_FLAT = ("map", "contours", "radii")
+ONLY_FLAT = ("map", "radii")
 
 
 def pictured(moment: Moment) -> Moment:

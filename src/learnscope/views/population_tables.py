@@ -1,5 +1,7 @@
 """The text beside a population's pictures: its members, its statistics, and the optima that it holds."""
 
+from textwrap import fill
+
 import numpy as np
 
 from learnscope.core.capabilities import HasPopulation
@@ -12,6 +14,7 @@ from learnscope.views.look import Look
 MOST_ROWS = 100
 MOST_COLUMNS = 8
 MOST_BARS = 8
+BITS_IN_A_LINE = 16
 AROUND = 0.1  # of each range: the bars count the individuals so near to an optimum
 NOW_AND_THEN = ("best", "mean", "worst", "deviation", "diversity")
 OVER_THE_RUN = {
@@ -34,6 +37,8 @@ def population_table(moment: Moment, look: Look) -> list[Block]:
         columns["deme"] = [str(deme + 1) for deme in members.demes[order]]
     variables = zip(moment.problem.variables[:MOST_COLUMNS], members.points[order].T, strict=False)
     point = {typeset(name): list(map(show, column)) for name, column in variables}
+    if members.bits is not None:
+        columns["bits"] = [_folded(bit_string(members.bits[k])) for k in order]
     if len(point) <= 2:  # more would push the value out of sight
         columns |= point
     for name, column in {"value": values, "fitness": members.fitness, "chance": members.chances}.items():
@@ -41,9 +46,9 @@ def population_table(moment: Moment, look: Look) -> list[Block]:
     columns |= point
     if moment.problem.dimensions > MOST_COLUMNS:
         columns[f"and {moment.problem.dimensions - MOST_COLUMNS} more"] = ["…"] * len(order)
-    if members.bits is not None:
-        bits = {"bits": [bit_string(members.bits[k]) for k in order]}
-        columns = {"No.": []} | bits | columns if members.bits[0].size <= 12 else columns | bits
+    if "\n" in columns.get("bits", [""])[0]:  # the rows are tall, and the bits have taken their width
+        columns = _stacked(columns, "fitness", "chance")
+        columns = _stacked(columns, *point) if len(point) == 2 else columns
     title = (
         "The population"
         if count <= 20
@@ -52,6 +57,17 @@ def population_table(moment: Moment, look: Look) -> list[Block]:
         else f"The best {len(order)} of {count:,}"
     )
     return [Block("grid", title, (tuple(columns), *zip(*columns.values(), strict=True)))]
+
+
+def _folded(bits: str) -> str:
+    """In a long genome, each variable begins a line."""
+    return bits if len(bits) <= BITS_IN_A_LINE else "\n".join(fill(word, BITS_IN_A_LINE) for word in bits.split())
+
+
+def _stacked(columns: dict[str, list[str]], upper: str, lower: str) -> dict[str, list[str]]:
+    """Two columns as one."""
+    both = f"{upper}\n{lower}", list(map("{}\n{}".format, columns[upper], columns[lower]))
+    return dict(both if name == upper else (name, cells) for name, cells in columns.items() if name != lower)
 
 
 def population_statistics(moment: Moment) -> list[Block]:

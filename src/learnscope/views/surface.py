@@ -14,6 +14,7 @@ from learnscope.views.landscape import Landscape, Relief
 SIDE = 56
 HEIGHT = 0.55  # of the surface, where its ground is 1 by 1
 REACH = 0.74  # from the middle of the picture to its edges
+GROUND = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 0)], np.float64)
 
 
 class Surface(Landscape):
@@ -24,20 +25,29 @@ class Surface(Landscape):
         return f"{super().caption} Drag to turn it." if self.look.interactive else super().caption
 
     def places(self, points: Floats) -> Floats:
-        return self.projected(self._in_cube(points))[:, :2]
+        return self.projected(self._in_cube(points[:, self.axes]))[:, :2]
 
     def hides(self, points: Floats) -> Array:
-        """Whether the line from each point to the viewer passes under the surface."""
+        return self._is_behind(self._in_cube(points[:, self.axes]))
+
+    def draped(self, line: Floats) -> Floats:
+        """The pen is lifted behind slopes."""
+        is_drawn, places = np.isfinite(line[:, 0]), np.full_like(line, np.nan)
+        points = self._in_cube(line[is_drawn])
+        places[is_drawn] = np.where(self._is_behind(points)[:, None], np.nan, self.projected(points)[:, :2])
+        return places
+
+    def _is_behind(self, points: Floats) -> Array:
+        """Whether the line from each point of the cube to the viewer passes under the surface."""
         towards_viewer = (self.projected(np.eye(3)) - self.projected(np.zeros((1, 3))))[:, 2] / (1, 1, HEIGHT**2)
-        ways = self._in_cube(points)[:, None] + np.linspace(0.02, 1, 30)[:, None] * towards_viewer
+        ways = points[:, None] + np.linspace(0.02, 1, 30)[:, None] * towards_viewer
         over_ground = (np.abs(ways[..., :2] - 0.5) <= 0.5).all(axis=2)
         heights = self._height_over(ways[..., :2].reshape(-1, 2)).reshape(over_ground.shape)
         return np.asarray((over_ground & (heights > ways[..., 2] + 0.02)).any(axis=1))
 
-    def _in_cube(self, points: Floats) -> Floats:
-        ground = np.column_stack(
-            [(points[:, axis] - b.low) / (b.high - b.low) for axis, b in zip(self.axes, self.bounds, strict=True)]
-        )
+    def _in_cube(self, places: Floats) -> Floats:
+        low, high = np.array([(bound.low, bound.high) for bound in self.bounds]).T
+        ground = (places - low) / (high - low)
         return np.column_stack([ground, self._height_over(ground)])
 
     def projected(self, points: Floats) -> Floats:
@@ -74,7 +84,7 @@ def surface_scene(surface: Surface) -> Scene:
         return Action("turn", (turn + 4 * shift[0], float(np.clip(tilt - 2 * shift[1], 0.1, np.pi / 2))))
 
     scene = Scene("lattice", Axis(-REACH, REACH), Axis(-REACH, REACH), caption=surface.caption, swipe=turned)
-    ground = surface.projected(np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 0)], np.float64))
+    ground = surface.projected(GROUND)
     scene.layers["ground"] = Lines(ground[:, :2], "muted", width=1)
 
     side = len(surface.levels)
@@ -92,8 +102,20 @@ def surface_scene(surface: Surface) -> Scene:
     colors[:, :3] = colors[:, :3] * (0.72 + 0.28 * lit[:, None])
     order = np.argsort(quads[:, :, 2].sum(axis=1))
     scene.layers["map"], scene.color_bar = Facets(quads[order, :, :2], colors[order]), surface.map.bar
+    scene.caption += surface.map.remark
     scene.layers["axes"] = _axis_labels(surface)
+    _draw_height_axis(surface, scene, int(ground[:, 0].argmin()))
     return scene
+
+
+def _draw_height_axis(surface: Surface, scene: Scene, corner: int) -> None:
+    """It stands on a corner of the ground, and has the ends of the colour bar."""
+    pole = surface.projected(np.array([(*GROUND[corner, :2], height) for height in (0, 1)]))[:, :2]
+    if pole[1, 1] - pole[0, 1] > 0.15:  # from above it is too short for its labels
+        bar = surface.map.bar
+        scene.layers["height axis"] = Lines(pole, "muted", width=1)
+        places = pole[[0, 1, 1]] + np.array([(0.015, 0.04), (0.015, 0.02), (0, 0.09)])
+        scene.layers["heights"] = Labels(places, (bar.low, bar.high, bar.title), size=12, align="left", halo=True)
 
 
 def _axis_labels(surface: Surface) -> Labels:
