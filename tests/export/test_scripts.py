@@ -143,3 +143,10 @@ def test_a_script_runs_by_itself(tmp_path):
     (run := small_run("mlp").advance()).export(tmp_path / "again.py")
     done = subprocess.run([sys.executable, "again.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stdout == f"{run}\n{run.metrics}\n"
+
+
+def test_units_given_classes_by_hand(repeats):
+    data = ls.dataset("moons")
+    run = ls.Run(ls.LVQ(units=3, placing_share=0), data, seed=1).advance(steps=5)
+    run.set_labels([data.classes[k] for k in (1, 1, 0)])
+    assert "run.set_labels(" in repeats(run.advance(epochs=1))

@@ -127,3 +127,9 @@ def test_a_run_of_something_else_meets_nothing(learner, data, said):
     mark = marked("xor", ls.Run(learner, ls.dataset(data), seed=1).advance(epochs=5))
     assert mark.met == 0
     assert said in mark.notes[-1]
+
+
+def test_classes_given_by_hand_are_reported():
+    run = next(stage for stage in COURSE["lvq"].stages if stage.model == "lvq").start().advance()
+    run.set_labels(run.problem.train.classes[:1] * len(run.weights))
+    assert "units given classes by hand" in marked("lvq", run).notes

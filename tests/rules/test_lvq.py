@@ -74,3 +74,30 @@ def test_it_says_when_a_class_has_no_unit():
     run = ls.Run(ls.LVQ(units=2), ls.dataset("blobs"), seed=0).advance()
     (remark,) = run.learner.remarks(run.moment().state, run.problem)
     assert f"No unit has the class {({0, 1, 2} - set(labels_of(run).tolist())).pop()}" in remark
+
+
+def test_classes_given_by_hand_decide_the_moves_and_are_saved(tmp_path):
+    data = ls.Dataset([[0, 0], [4, 0]], ["a", "b"])
+    learner = ls.LVQ(units=2, placing_share=0, learning_rate=0.5, decay="none")
+    run = ls.Run(learner, data, weights=[[1, 0], [3, 0]], scaling="none", shuffle=False)
+    run.set_labels(["b", "a"])
+    assert list(run.predict(data.inputs)) == ["b", "a"]
+    run.advance(steps=2).save(tmp_path / "run")
+    again = ls.load(tmp_path / "run").rewind(step=0).advance(steps=1)
+    assert again.weights.tolist() == [[1.5, 0], [3, 0]]  # pushed away from (0, 0) by half the distance
+
+
+@pytest.mark.parametrize(
+    ("learner", "classes", "cause"),
+    [
+        (ls.LVQ(units=2), ["a", "b"], "still being placed"),
+        (ls.LVQ(units=2, placing_share=0), "ab", "each of the 2 units"),
+        (ls.LVQ(units=2, placing_share=0), ["a", "c"], "'c'"),
+        (ls.Kohonen(units=2), ["a", "b"], "units with classes"),
+    ],
+)
+def test_classes_that_cannot_be_given(learner, classes, cause):
+    run = ls.Run(learner, ls.Dataset([[0, 0], [4, 0]], ["a", "b"]))
+    with pytest.raises(ls.InputError, match=cause):
+        run.set_labels(classes)
+    assert run.is_untouched

@@ -184,6 +184,14 @@ class HasCenters(HasPrototypes, Protocol):
 
 
 @runtime_checkable
+class TakesLabels(HasPrototypes, Protocol):
+    def check_labels(self, state: State, problem: Any, names: Any) -> Ints:
+        """From the name of each unit's class to its number."""
+
+    def put_labels(self, state: State, labels: Ints) -> None: ...
+
+
+@runtime_checkable
 class HasActivation(Protocol, metaclass=_ByClass):
     def activation_curve(self, potentials: Floats) -> tuple[Floats, Floats]:
         """The function and its derivative."""

@@ -146,6 +146,10 @@ class _Script:
                 arrays = [mention("WEIGHTS", array) for array in value]
                 is_list = isinstance(learner.public_weights(value), list)
                 line = call("run.set_weights", f"[{', '.join(arrays)}]" if is_list else arrays[0])
+            case "labels":
+                line = call(
+                    "run.set_labels", mention("LABELS_OF_UNITS", [self.problem.train.classes[k] for k in value])
+                )
             case "center":
                 point = _unscaled_exactly(value[1], self.problem.input_scaler)
                 line = call("run.move_center", str(int(value[0])), mention("POINT", point))

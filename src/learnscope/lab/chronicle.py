@@ -14,6 +14,7 @@ from learnscope.lab.timeline import Checkpoint, Edit, Timeline
 _DEEDS = {
     "weights": "weights set",
     "center": "a centre moved",
+    "labels": "units given classes",
     "data": "samples edited",
     "individuals": "individuals set",
     "choices": "a mating chosen by hand",

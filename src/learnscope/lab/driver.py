@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, TakesChoices, TakesSamples
+from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, TakesChoices, TakesLabels, TakesSamples
 from learnscope.core.clock import DIVERGED, GOING, new_curve
 from learnscope.core.errors import InputError, checked_index
 from learnscope.core.explanation import Explanation, Focus
@@ -182,6 +182,8 @@ class Driver:
             elif kind == "choices":
                 taker = self._able(TakesChoices, "matings")
                 taker.put_choices(self._state, self.problem, taker.check_choices(self._state, self.problem, value))
+            elif kind == "labels":
+                self._able(TakesLabels, kind).put_labels(self._state, value)
             elif kind == "center":
                 self._able(HasCenters, kind).move_center(self._state, self.problem, *value)
             else:

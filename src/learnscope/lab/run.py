@@ -18,6 +18,7 @@ from learnscope.core.capabilities import (
     Members,
     Predicts,
     TakesChoices,
+    TakesLabels,
     TakesSamples,
 )
 from learnscope.core.clock import CONVERGED, STALLED, curve_row
@@ -149,6 +150,11 @@ class Run(Traveler):
         self._edit(
             "center", (unit, self.problem.input_scaler.scaled(finite_array(point, "The point", centers.shape[1:])))
         )
+
+    def set_labels(self, classes: Any) -> None:
+        """Give LVQ's units these classes, by name, in place of those that they win most often."""
+        network = self._able(TakesLabels, "units with classes")
+        self._edit("labels", network.check_labels(self._state, self.problem, classes))
 
     def set_population(self, points: Any) -> None:
         population = self._able(HasPopulation, "population")

@@ -11,7 +11,7 @@ import numpy as np
 
 from learnscope.core import limits
 from learnscope.core.arrays import finite_array
-from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, Newcomers, TakesChoices
+from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, Newcomers, TakesChoices, TakesLabels
 from learnscope.core.clock import DIVERGED, GOING, curve_row, new_curve
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Learner, State
@@ -247,6 +247,10 @@ class _Reader:
             require(0 <= places[0] <= places[-1] < len(present.state["ancestors"]) and (np.diff(places) == 1).all())
             return newcomers
         assert isinstance(learner, HasWeights)
+        if kind == "labels":
+            require(isinstance(learner, TakesLabels) and value.shape == present.state["labels"].shape)
+            require(value.dtype.kind == "i" and 0 <= value.min() <= value.max() < len(problem.train.classes))
+            return value
         if kind == "center":
             units, inputs = learner.shapes(problem)[0]
             require(isinstance(learner, HasCenters) and 0 <= value[0] < units)

@@ -23,7 +23,7 @@ class Edit(NamedTuple):
     """Something the user did, after `step` steps."""
 
     step: int
-    kind: str  # "settings", "weights", "center", "data", "individuals" or "choices"
+    kind: str  # "settings", "weights", "center", "labels", "data", "individuals" or "choices"
     value: Any
 
 

@@ -22,6 +22,7 @@ from learnscope.networks.polygons import SHAPING
 _BY_HAND = {
     "weights": (("weights", "polygons"), "weights set by hand"),
     "center": (("weights",), "centres moved by hand"),
+    "labels": (("weights",), "units given classes by hand"),
     "individuals": (("individuals",), "individuals placed by hand"),
     "choices": (("matings",), "matings chosen by hand"),
 }

@@ -7,9 +7,9 @@ from numpy.random import Generator
 from pydantic import model_validator
 
 from learnscope.core import limits
-from learnscope.core.arrays import Floats
+from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Lattice, Phases, Prototypes
-from learnscope.core.errors import InputError
+from learnscope.core.errors import InputError, unknown
 from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import Learner, State
 from learnscope.core.settings import setting
@@ -151,6 +151,20 @@ class LVQ(Competitive, Answering):
         super().put_weights(state, problem, weights)
         if steps_to(state, state["border"][0]) >= 0:
             self._cross_border(state, problem)
+
+    def check_labels(self, state: State, problem: Prepared, names: Any) -> Ints:
+        if is_placing(state):
+            raise InputError("The units are still being placed; give them classes later, or use placing_share=0.")
+        given = np.asarray(names, object)
+        if given.shape != (self.unit_count,):
+            raise InputError(f"Give a list with one class for each of the {self.unit_count:,} units.")
+        numbers = {str(name): number for number, name in enumerate(problem.train.classes or ())}
+        if strange := [name for name in map(str, given) if name not in numbers]:
+            raise unknown("class", strange[0], numbers)
+        return np.array([numbers[str(name)] for name in given], np.int64)
+
+    def put_labels(self, state: State, labels: Ints) -> None:
+        state["labels"][:] = labels
 
     def adjust(self, state: State, problem: Prepared, changed: frozenset[str]) -> None:
         super().adjust(state, problem, changed)
