@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from itertools import count
 from pathlib import Path
 from runpy import run_path
 
@@ -173,3 +174,14 @@ def test_a_failing_objective_is_reported(notebook):
     broken.append(True)
     press(cell, "+ Generation")
     expect(cell.get_by_role("status")).to_contain_text("division by zero")
+
+
+def test_an_objective_that_fails_during_play_is_reported(notebook):
+    calls = count()
+    objective = ls.objective(lambda point: 1 / 0 if next(calls) > 60 else point[0], bounds=(-1, 1), dimensions=2)
+    run = ls.Run(ls.SimpleGA(population=20), objective, seed=1)
+    cell = notebook.display(run.show(views=[]))
+    press(cell, "Play")
+    expect(cell.get_by_role("status")).to_contain_text("division by zero")
+    expect(cell.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert run.steps > 0

@@ -57,7 +57,8 @@ class Stage(anywidget.AnyWidget):
         self._look = Look(first_views(moment) if views is None else _checked_views(moment, views))
         self._run, self._notice = run, ""
         self._viewers: dict[str, Viewer] = {}
-        self._player = Player(Speed(3 if isinstance(run.learner, HasPopulation) else 10, True), self._note_change)
+        speed = Speed(3 if isinstance(run.learner, HasPopulation) else 10, of_rounds=True)
+        self._player = Player(speed, self._note_change, self._report)
         self._player.load(run)
         super().__init__(sheet=_style())
         self.on_msg(lambda _, message, __: turns().take(partial(self._hear, message)))
@@ -114,11 +115,14 @@ class Stage(anywidget.AnyWidget):
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
-        """The user's own code may fail, and a widget's traceback is shown nowhere."""
         try:
             yield
         except Exception as error:
-            self._notice = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        """The user's own code may fail, and a widget's traceback is shown nowhere."""
+        self._notice = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
     def _orders(self) -> dict[str, Callable[..., None]]:
         player = self._player
@@ -136,10 +140,13 @@ class Stage(anywidget.AnyWidget):
             "go to": player.go_to,
             "end": lambda: player.go_to(self._run.timeline.last_step),
             "ghost": player.return_to,
-            "speed": lambda stop: setattr(player, "speed", SPEEDS[stop]),
+            "speed": self._set_speed,
             "view": lambda name: self._see(views=self._look.views ^ {name}),
             "phase": lambda number: self._see(phase=number),
         }
+
+    def _set_speed(self, stop: int) -> None:
+        self._player.speed = SPEEDS[stop]
 
     def _see(self, **changes: Any) -> None:
         self._look = replace(self._look, **changes)
@@ -166,8 +173,12 @@ class Stage(anywidget.AnyWidget):
             self._obey(scene.scrub(start.low + touch.shares * start.span, kind in ("down", "move")))
         if kind not in ("down", "move"):
             viewer.pressed = None
-        tell = partial(spots.tell, index) if spots else partial(scene.tell, touch.place) if scene.tell else tuple
-        lines = tuple(tell()) if touch.is_inside and kind != "leave" and not viewer.pressed else ()
+        lines: tuple[str, ...] = ()
+        if touch.is_inside and kind != "leave" and not viewer.pressed:
+            if spots:
+                lines = tuple(spots.tell(index))
+            elif scene.tell:
+                lines = tuple(scene.tell(touch.place))
         tip = Tip(lines, "ew-resize" if scene.scrub else "")
         viewer.tip, viewer.tip_is_new = tip, viewer.tip_is_new or tip != viewer.tip
 
@@ -187,9 +198,12 @@ class Stage(anywidget.AnyWidget):
 
     def _seen_by(self, viewer: Viewer) -> tuple[dict[str, Panel], dict[str, Any]]:
         player = self._player
-        moment, steps, playing, _, past, chronicle, ghosts = player.snapshot()[:7]
-        still = not (playing or player.is_scrubbed or player.errands.goal is not None)
-        look = replace(self._look, still=still, steps=steps, past=past, chronicle=chronicle, ghosts=ghosts)
+        seen = player.snapshot()
+        moment = seen.moment
+        still = not (seen.playing or player.is_scrubbed or player.errands.goal is not None)
+        look = replace(
+            self._look, still=still, steps=seen.steps, past=seen.past, chronicle=seen.chronicle, ghosts=seen.ghosts
+        )
         panels: dict[str, Panel] = {}
         for name, (width, height) in viewer.sizes.items():
             if not PANELS[name].applies(moment):

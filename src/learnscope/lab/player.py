@@ -4,8 +4,9 @@ import asyncio
 import logging
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from time import perf_counter, thread_time
 from typing import Any, NamedTuple, TypeVar
@@ -53,6 +54,10 @@ class Snapshot(NamedTuple):
     rival: Moment | None
 
 
+def _log(error: Exception) -> None:
+    logging.getLogger(__name__).error("The run stopped on an internal error.", exc_info=error)
+
+
 class Player:
     """Its methods, and anything else that changes the run, are to be called through `do`.
 
@@ -63,8 +68,9 @@ class Player:
     errands: Errands
     latest: Moment
 
-    def __init__(self, speed: Speed, on_change: Callable[[], None]):
+    def __init__(self, speed: Speed, on_change: Callable[[], None], on_failure: Callable[[Exception], None] = _log):
         self.speed, self.playing, self.on_change = speed, False, on_change
+        self._on_failure = on_failure  # hears what goes wrong in the work that it does of its own accord
         self.shown_steps = 1  # how many of the last are explained
         self.is_scrubbed = False
         self.hurries = False  # goes flat out whatever the speed
@@ -166,7 +172,8 @@ class Player:
     def snapshot(self) -> Snapshot:
         errands = self.errands
         if self._has_errands() and not self.playing:
-            errands.work(FRAME_PATIENCE)
+            with self._pausing_on_failure():
+                errands.work(FRAME_PATIENCE)
         self.latest = moment = self.run.moment()
         earlier = tuple(past for past in self._past if past.clock.step < moment.clock.step)
         if len(earlier) < len(self._past) or not earlier or moment.clock.step >= PAST_SPACING * earlier[-1].clock.step:
@@ -229,16 +236,21 @@ class Player:
             return 0.0
         return max(0.0, self._paid_until + max(1 / self._rate(), SHORTEST_REST) - perf_counter())
 
+    @contextmanager
+    def _pausing_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.playing = False
+            self._on_failure(error)
+
     def _play_safely(self) -> None:
         began, seconds = thread_time(), self.turns.seconds if self.turns else SLICE_SECONDS
-        try:
+        with self._pausing_on_failure():
             if self.playing and not self._has_errands():
                 self._play_slice(seconds)
             if self._has_errands():  # at once, so that a rival is seen level
                 self.errands.work(2 * seconds)
-        except Exception:
-            logging.getLogger(__name__).exception("The run stopped on an internal error.")
-            self.playing = False
         if self.turns:
             self._last_rest = self.turns.rest_after(self, thread_time() - began)
             self._rests_until = perf_counter() + self._last_rest
