@@ -260,3 +260,23 @@ def test_settings_must_be_declared_under_a_free_name():
 
         class Clashing(NeuralGas):
             start: float = ls.setting(1.0, "Start", "Where it begins.")
+
+
+class Remembering(NoisyAdaline):
+    depth: int = ls.setting(2, "Depth", "How many errors it keeps for each row.", live=True)
+
+    def start_arrays(self, x, d, rng):
+        return super().start_arrays(x, d, rng) | {"errors": np.zeros((len(x), self.depth))}
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda run: run.change(depth=3), lambda run: run.set_data(ls.dataset("moons", size=40))]
+)
+def test_an_edit_that_would_reshape_the_arrays_is_refused_and_the_run_still_opens(edit, tmp_path):
+    run = ls.Run(Remembering(), MOONS, seed=1).advance(steps=5)
+    with pytest.raises(ls.InputError, match="Remembering's arrays other shapes"):
+        edit(run)
+    run.change(rate=0.1)
+    run.set_data(ls.dataset("moons", size=29, seed=5))
+    run.save(path := tmp_path / "own.learnscope")
+    assert fingerprint(ls.load(path, learner=Remembering)) == fingerprint(run)

@@ -130,6 +130,7 @@ class Run(Traveler):
         if fixed := self.learner.fixed_differences(learner):
             raise InputError(f"{fixed[0]} cannot change in the middle of a run; start a new one.")
         if settings:
+            self._require_same_shapes(learner, self.problem, f"Changing {' and '.join(settings)}")
             self._edit("settings", {name: getattr(learner, name) for name in settings})
 
     def set_weights(self, weights: Any) -> None:
@@ -141,6 +142,7 @@ class Run(Traveler):
         self._able(TakesSamples, "data")
         problem = self.problem.with_samples(data, test, self.seed)
         self.learner.completed(problem).check_problem(problem)
+        self._require_same_shapes(self.learner, problem, "Taking these samples")
         self._edit("data", problem)
 
     def move_center(self, unit: int, point: Any) -> None:
@@ -287,6 +289,13 @@ class Run(Traveler):
     @property
     def evaluations(self) -> int:
         return self._able(HasPopulation, "population").get_counts(self._state)["evaluations"]
+
+    def _require_same_shapes(self, learner: Learner, problem: Any, edit: str) -> None:
+        """An outside learner may size its arrays by anything. The run would go on, but its file would not open."""
+        if isinstance(learner, HasWeights) and learner.shapes(problem) != self._able(HasWeights, "weights").shapes(
+            self.problem
+        ):
+            raise InputError(f"{edit} would give {learner.name}'s arrays other shapes; start a new run.")
 
     def _one_amount(self, **amounts: int | None) -> int | None:
         given = {name: amount for name, amount in amounts.items() if amount is not None}
