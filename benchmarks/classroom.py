@@ -12,7 +12,7 @@ from driving import Lab, launch, serving
 from playwright.sync_api import sync_playwright
 
 from benchmarks.pupil import Pupil
-from learnscope.lab.player import SPEEDS
+from learnscope.lab.speeds import SPEEDS
 
 STUDENTS, SECONDS = 30, 15
 EVOLVING = 7  # of them; the others train a network

@@ -11,7 +11,7 @@ from learnscope.app.state import by_hand, comparing, drawing
 from learnscope.app.state.bench import Bench, Pen
 from learnscope.app.state.setups import Generated, Posed, Setup
 from learnscope.core.errors import InputError
-from learnscope.lab.player import Speed
+from learnscope.lab.speeds import Speed
 
 AND = [[0, 0], [0, 1], [1, 0], [1, 1]]
 

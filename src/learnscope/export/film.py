@@ -1,6 +1,5 @@
 """A run's history as a series of moments, for animations and replays."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from learnscope.core.learner import Moment
 from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.driver import SLICE_SECONDS
 from learnscope.lab.lockstep import follow
+from learnscope.lab.past import Past, extended
 from learnscope.lab.run import Run
 from learnscope.lab.traveler import finished
 from learnscope.views.look import Look
@@ -22,12 +22,12 @@ def film(run: Run, look: Look, frames: int, rival: Run | None = None) -> Iterato
     """From its start to where it stands. Frames lie closer at first, when most happens. A `rival` keeps level."""
     twin, first, chronicle = run.branch(), run.timeline.checkpoints[0].step, Chronicle.of(run.timeline)
     rival, room = rival and rival.branch(), PAST_BYTES // run.timeline.checkpoints[0].size
-    past: tuple[Moment, ...] = ()
+    past: Past = ()
     for step in np.unique(np.round(first + (run.steps - first) * np.linspace(0, 1, frames) ** 2)):
         finished(twin.travel(int(step)))
         moment = twin.moment()
         if rival:
-            deque(follow(rival, twin, SLICE_SECONDS), maxlen=0)
+            finished(follow(rival, twin, SLICE_SECONDS))
             look = replace(look, rival=rival.moment())
         yield moment, replace(look, past=past, chronicle=chronicle)
-        past = (*(past if len(past) < room else past[::2][:room]), moment)
+        past = extended(past, moment, room)

@@ -20,8 +20,9 @@ from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Moment
 from learnscope.core.scene import Action, Panel, Scene, Spots, Tip
 from learnscope.export.turns import turns
-from learnscope.lab.player import SPEEDS, Player, Speed
+from learnscope.lab.player import Player
 from learnscope.lab.run import Run
+from learnscope.lab.speeds import SPEEDS, Speed
 from learnscope.stage.frames import FrameWriter
 from learnscope.stage.script import joined, painter_script, stage_style
 from learnscope.stage.touch import Touch

@@ -1,6 +1,6 @@
 """Two runs side by side: networks at the same point of the same epoch, populations at as many evaluations."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from learnscope.core.capabilities import HasPopulation
 from learnscope.lab.chronicle import Chronicle
@@ -9,7 +9,7 @@ from learnscope.lab.run import Run
 MOST_CHILDREN = 2  # of one mating
 
 
-def follow(run: Run, leader: Run, seconds: float) -> Iterator[None]:
+def follow(run: Run, leader: Run, seconds: float) -> Generator[None, None, None]:
     """Bring a run level with a leader, forwards or back. Yields after each slice."""
     if (ahead := -steps_behind(run, leader)) > 0:
         chronicle = Chronicle.of(run.timeline)

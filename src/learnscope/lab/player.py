@@ -12,14 +12,14 @@ from time import perf_counter, thread_time
 from typing import Any, NamedTuple, TypeVar
 
 from learnscope.core.explanation import Explanation
-from learnscope.core.learner import Learner, Moment
-from learnscope.core.numbers import counted
+from learnscope.core.learner import Moment
 from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.errands import SLICE_SECONDS, Errands
+from learnscope.lab.past import Past, extended
 from learnscope.lab.run import Run
+from learnscope.lab.speeds import Metronome, Speed
 from learnscope.lab.turns import Turns
 
-SHORTEST_REST = 0.008
 PHASE_PAUSE = 1.2  # seconds to look at a phase that takes no step
 MOST_PAST, PAST_BYTES, PAST_SPACING = 200, 10_000_000, 1.02  # the earlier moments that trails are drawn from
 EXPLAINED_RATE = 3  # up to so many steps a second, each is explained
@@ -28,27 +28,12 @@ FRAME_PATIENCE = 0.025  # seconds that a picture waits for errands
 Result = TypeVar("Result")
 
 
-class Speed(NamedTuple):
-    per_second: float
-    of_rounds: bool
-
-    def label(self, learner: Learner) -> str:
-        unit = learner.round_name if self.of_rounds else learner.step_name
-        return "Flat out" if self.per_second == math.inf else f"{counted(int(self.per_second), unit)}/s"
-
-
-SPEEDS = (
-    *(Speed(steps, False) for steps in (1, 3, 10, 30)),
-    *(Speed(rounds, True) for rounds in (1, 3, 10, 30, 100, 300, 1000, math.inf)),
-)
-
-
 class Snapshot(NamedTuple):
     moment: Moment
     steps: tuple[Explanation, ...]
     playing: bool
     steps_per_second: float
-    past: tuple[Moment, ...]
+    past: Past
     chronicle: Chronicle
     ghosts: tuple[Chronicle, ...]
     rival: Moment | None
@@ -77,12 +62,10 @@ class Player:
         self.turns: Turns | None = None  # if it shares the cores with other players
         self._is_held = False
         self._last_rest, self._rests_until = 0.0, 0.0  # for their sake
-        self._past: tuple[Moment, ...] = ()
+        self._past: Past = ()
         self.pauses_at_plan = False  # once, even where play could go on past it
         self._heed_stop, self._heed_plan = True, False
-        self._paid_until = 0.0  # the time up to which the steps that the speed asks for are taken
-        self._lap = (0.0, 0)  # the time and step from which the true speed is being measured
-        self._true_speed = 0.0
+        self._metronome = Metronome()
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -125,8 +108,7 @@ class Player:
         self._heed_plan = self.pauses_at_plan and self.run.steps_left > 0
         self.playing = self.run.divergence is None and not self._plan_is_done()
         self._heed_stop = not self._rule_is_met()  # whoever plays a run that is done wants more
-        self._paid_until = perf_counter() - 1 / self._rate()
-        self._lap, self._true_speed = (perf_counter(), self.run.steps), 0.0
+        self._metronome.start(self._rate(), self.run.steps)
 
     def pause(self) -> None:
         self.playing = False
@@ -134,7 +116,8 @@ class Player:
     def change(self, **settings: Any) -> None:
         self.run.change(**settings)
         self._heed_stop = True
-        self.playing &= not self._plan_is_done()
+        if self._plan_is_done():
+            self.pause()
 
     def step(self) -> None:
         self.playing = False
@@ -175,14 +158,21 @@ class Player:
             with self._pausing_on_failure():
                 errands.work(FRAME_PATIENCE)
         self.latest = moment = self.run.moment()
-        earlier = tuple(past for past in self._past if past.clock.step < moment.clock.step)
-        if len(earlier) < len(self._past) or not earlier or moment.clock.step >= PAST_SPACING * earlier[-1].clock.step:
-            room = min(MOST_PAST, PAST_BYTES // sum(array.nbytes for array in moment.state.values()))
-            self._past = (*(earlier if len(earlier) < room else earlier[::2][:room]), moment)
+        earlier = self._remember(moment)
         errands.review()
         chronicle, *ghosts = map(Chronicle.of, (self.run.timeline, *self.run.ghost_timelines))
-        rival, speed = errands.rival.moment() if errands.rival else None, self._true_speed * self.playing
+        rival = errands.rival.moment() if errands.rival else None
+        speed = self._metronome.true_rate if self.playing else 0.0
         return Snapshot(moment, errands.steps, self.playing, speed, earlier, chronicle, tuple(ghosts), rival)
+
+    def _remember(self, moment: Moment) -> Past:
+        """Returns the moments that lie before it."""
+        earlier = tuple(past for past in self._past if past.clock.step < moment.clock.step)
+        has_gone_back = len(earlier) < len(self._past)
+        if has_gone_back or not earlier or moment.clock.step >= PAST_SPACING * earlier[-1].clock.step:
+            room = min(MOST_PAST, PAST_BYTES // sum(array.nbytes for array in moment.state.values()))
+            self._past = extended(earlier, moment, room)
+        return earlier
 
     def _has_errands(self) -> bool:
         if not hasattr(self, "errands"):
@@ -232,9 +222,7 @@ class Player:
             return 0.0
         if not self.playing:
             return None
-        if self._rate() == math.inf:
-            return 0.0
-        return max(0.0, self._paid_until + max(1 / self._rate(), SHORTEST_REST) - perf_counter())
+        return self._metronome.rest(self._rate())
 
     @contextmanager
     def _pausing_on_failure(self) -> Iterator[None]:
@@ -257,22 +245,19 @@ class Player:
         self.on_change()
 
     def _play_slice(self, seconds: float) -> None:
-        run, rate, now, before = self.run, self._rate(), perf_counter(), self.run.steps
-        oldest_debt = max(0.1, 1.5 / rate) + self._last_rest  # older ones are forgiven
-        self._paid_until = max(self._paid_until, now - oldest_debt)
+        run, rate, before = self.run, self._rate(), self.run.steps
+        self._metronome.measure(before)
+        due = self._metronome.due(rate, self._last_rest)
         if rate <= EXPLAINED_RATE:
             self.errands.step()
         else:
-            owed = min((now - self._paid_until) * rate, 2.0**60) if rate < math.inf else 2**60
-            owed = min(owed, run.steps_left) if self._keeps_to_plan() else owed
-            if rival := self.errands.rival:  # no more than the slower of the two can do in a slice
-                owed = min(owed, seconds * rival.pace) if not rival.divergence else owed
-            run.play(seconds, max(1, int(owed)), self._heed_stop)
-        self._paid_until += (run.steps - before) / rate
+            if self._keeps_to_plan():
+                due = min(due, run.steps_left)
+            if (rival := self.errands.rival) and not rival.divergence:
+                due = min(due, seconds * rival.pace)  # no more than the slower of the two can do in a slice
+            run.play(seconds, max(1, int(due)), self._heed_stop)
+        self._metronome.postpone((run.steps - before) / rate)
         if rate < math.inf and run.is_between_phases:
-            self._paid_until += PHASE_PAUSE
+            self._metronome.postpone(PHASE_PAUSE)
         if run.divergence or self._plan_is_done() or (self._heed_stop and self._rule_is_met()):
             self.playing = False
-        if now - self._lap[0] >= 1:
-            self._true_speed = (before - self._lap[1]) / (now - self._lap[0])
-            self._lap = (now, before)

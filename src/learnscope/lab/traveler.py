@@ -108,4 +108,5 @@ def finished(journey: Generator[None, None, Result]) -> Result:
         try:
             next(journey)
         except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
+            result: Result = end.value
+            return result

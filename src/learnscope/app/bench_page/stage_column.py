@@ -11,7 +11,7 @@ from learnscope.app.controls.forms import stop_slider
 from learnscope.app.controls.widgets import box, button, panel, set_attribute
 from learnscope.core.capabilities import HasPopulation
 from learnscope.core.learner import Learner
-from learnscope.lab.player import SPEEDS
+from learnscope.lab.speeds import SPEEDS
 from learnscope.views.curves import EVOLUTION_CURVES
 
 

@@ -17,8 +17,9 @@ from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
 from learnscope.data.prepared import Prepared
 from learnscope.data.sketch import can_sketch
-from learnscope.lab.player import Player, Speed
+from learnscope.lab.player import Player
 from learnscope.lab.run import Run, draw_seed
+from learnscope.lab.speeds import Speed
 from learnscope.lab.storage import Opened
 from learnscope.views.look import Look
 from learnscope.views.panels import first_views

@@ -13,8 +13,8 @@ from learnscope.core.learner import Moment
 from learnscope.data.generators import Recipe
 from learnscope.data.reading import parse_table
 from learnscope.lab.experiments.experiment import Experiment
-from learnscope.lab.player import SPEEDS, Speed
 from learnscope.lab.run import Run
+from learnscope.lab.speeds import SPEEDS, Speed
 from learnscope.lessons import Lesson, Stage, Verdict, built_in, fingerprint
 from learnscope.lessons.departures import departures
 from learnscope.views.look import Look

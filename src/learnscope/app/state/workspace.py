@@ -13,8 +13,8 @@ from learnscope.app.state.keeping import Keeper, tabs_folder
 from learnscope.app.state.pacing import Pacer
 from learnscope.app.state.setups import Setup
 from learnscope.lab.learners import NETWORKS
-from learnscope.lab.player import Speed
 from learnscope.lab.run import Run
+from learnscope.lab.speeds import Speed
 from learnscope.lab.storage import Opened
 
 FIRST_SPEEDS = {"networks": Speed(10, True), "evolution": Speed(3, True)}
