@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from learnscope.core.disk import writable, write_atomically
 from learnscope.core.errors import checked_index
 from learnscope.core.learner import Learner
 from learnscope.core.numbers import aligned
 from learnscope.data.dataset import Dataset
 from learnscope.export.experiments import exporter, table_html
-from learnscope.lab.archive import writable, write_atomically
 from learnscope.lab.experiments import sweep as sweeps
 from learnscope.lab.experiments import validation
 from learnscope.lab.experiments.experiment import Experiment

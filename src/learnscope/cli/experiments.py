@@ -13,6 +13,7 @@ from learnscope.cli.ending import INTERRUPTED, catching_ctrl_c
 from learnscope.cli.flags import Json, Seed, as_flag, idle_flags, with_all_settings
 from learnscope.cli.objective import Bounds, Dimensions, Maximize, Minimize, Score, named_objective
 from learnscope.cli.report import note, print_table
+from learnscope.core.disk import writable, write_atomically
 from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.core.learner import Learner
 from learnscope.core.numbers import typed_list
@@ -20,7 +21,6 @@ from learnscope.data.generators import Recipe
 from learnscope.data.prepared import Preparation
 from learnscope.data.reading import read_test_data
 from learnscope.export.experiments import exporter
-from learnscope.lab.archive import writable, write_atomically
 from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.experiments.sweep import USUAL_SEEDS, Sweep
 from learnscope.lab.experiments.validation import USUAL_FOLDS, Validation

@@ -9,10 +9,10 @@ from cyclopts import Parameter
 
 from learnscope.cli.flags import Json
 from learnscope.cli.report import note, print_table
+from learnscope.core.disk import writable, write_atomically
 from learnscope.core.errors import InputError
 from learnscope.core.numbers import counted
 from learnscope.data.writing import as_csv
-from learnscope.lab import archive
 from learnscope.lessons import SUFFIX, built_in, find, to_text
 from learnscope.lessons.marking import Marker
 
@@ -40,12 +40,12 @@ def mark(
     marker = Marker(find(lesson))
     if not runs:
         raise InputError("Name the saved runs to mark, after the lesson.")
-    if csv is not None and archive.writable(csv).exists() and csv.suffix in (".learnscope", SUFFIX):
+    if csv is not None and writable(csv).exists() and csv.suffix in (".learnscope", SUFFIX):
         raise InputError(f"--csv would overwrite {str(csv)!r}; give it a name such as marks.csv.")
     marks = [(_printable(str(path)), marker.mark_file(path)) for path in runs]
     header, *rows = table = marker.table(marks)
     if csv is not None:
-        archive.write_atomically(csv, as_csv(header, rows).encode("utf-8-sig"))
+        write_atomically(csv, as_csv(header, rows).encode("utf-8-sig"))
     if json:
         print(dumps([dict(zip(header, row, strict=True)) for row in rows]))
     else:

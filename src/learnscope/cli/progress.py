@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from learnscope.cli.ending import INTERRUPTED, catching_ctrl_c
 from learnscope.cli.report import note, print_result
 from learnscope.core.capabilities import HasPopulation
-from learnscope.lab.archive import writable
+from learnscope.core.disk import writable
 from learnscope.lab.driver import SLICE_SECONDS
 from learnscope.lab.run import Run
 from learnscope.views.linearity import linearity_notes

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from learnscope.core.disk import writable, write_atomically
 from learnscope.core.errors import InputError, checked_count, quoted, unknown
 from learnscope.export import animation, replay
 from learnscope.export.figures import FIGURE_FORMATS, FigureFormat, figure_bytes
@@ -13,7 +14,6 @@ from learnscope.export.film import MOST_FRAMES, film
 from learnscope.export.script import script
 from learnscope.export.selection import Names, Selection, listed, select
 from learnscope.export.tables import tables_of
-from learnscope.lab.archive import writable, write_atomically
 from learnscope.lab.chronicle import Chronicle
 from learnscope.lab.run import Run
 

@@ -3,12 +3,8 @@
 import io
 import json
 import math
-import os
-import shutil
-import tempfile
 import threading
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
@@ -17,7 +13,6 @@ from numpy.lib import format as npy
 
 from learnscope.core import limits
 from learnscope.core.arrays import Array, aligned_copy
-from learnscope.core.errors import InputError, quoted
 
 DOCUMENT = "run.json"
 HEADER_AT, LONGEST_HEADER = 12, 10_000  # in a .npy file, after its magic, version and length
@@ -82,40 +77,3 @@ def _header(content: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     npy.read_magic(stream)
     with _PARSING:
         return npy.read_array_header_2_0(stream)
-
-
-def writable(path: str | os.PathLike[str]) -> Path:
-    """The file that a name stands for, behind any symbolic link. A folder or a device is never replaced."""
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InputError(f"A file's name is needed, not {quoted(path)}.")
-    target = Path(os.path.realpath(path))
-    try:
-        if target.exists() and not target.is_file():
-            raise _unwritable(path, "it is a folder" if target.is_dir() else "it is not an ordinary file")
-        if not target.parent.is_dir():
-            raise _unwritable(path, "its folder does not exist")
-        if not all(os.access(place, os.W_OK) for place in (target.parent, target) if place.exists()):
-            raise _unwritable(path, "permission denied")
-    except OSError as error:
-        raise _unwritable(path, error.strerror) from None
-    return target
-
-
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
-    """A failure or a crash leaves the old file as it was."""
-    target = writable(path)
-    try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".learnscope-") as folder:
-            with (Path(folder) / "run").open("wb") as draft:
-                draft.write(content)
-                draft.flush()
-                os.fsync(draft.fileno())
-            if target.exists():
-                shutil.copymode(target, Path(folder) / "run")
-            (Path(folder) / "run").replace(target)
-    except OSError as error:
-        raise _unwritable(path, error.strerror) from None
-
-
-def _unwritable(path: str | os.PathLike[str], cause: str | None) -> InputError:
-    return InputError(f"Cannot write {str(path)!r}: {(cause or 'unknown cause').lower()}.")

@@ -1,27 +1,18 @@
 """Saved runs and links. The manual gives the format; change it only together with VERSION and a migration."""
 
-import base64
 import os
-import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from learnscope.core import limits
-from learnscope.core.arrays import finite_array
-from learnscope.core.capabilities import HasCenters, HasPopulation, HasWeights, Newcomers, TakesChoices, TakesLabels
-from learnscope.core.clock import DIVERGED, GOING, curve_row, new_curve
-from learnscope.core.errors import InputError, quoted
-from learnscope.core.learner import Learner, State
-from learnscope.data.prepared import Prepared
+from learnscope.core import limits, links
+from learnscope.core.disk import write_atomically
+from learnscope.core.errors import InputError
 from learnscope.data.reading import read_bytes
 from learnscope.lab import archive
-from learnscope.lab.learners import LEARNERS
 from learnscope.lab.run import Run
-from learnscope.lab.stored_subjects import Document, describe_problem, outline, require, restore_problem
-from learnscope.lab.timeline import MOST_GHOSTS, Checkpoint, Edit, Timeline
+from learnscope.lab.stored_runs import describe_run, restore_run
+from learnscope.lab.stored_subjects import require
+from learnscope.lab.timeline import Timeline
 
 FORMAT, VERSION = "learnscope run", 2
 SAVED_CHECKPOINTS = 256
@@ -33,7 +24,7 @@ class Opened(NamedTuple):
 
 
 def save(run: Run, path: str | os.PathLike[str]) -> None:
-    archive.write_atomically(path, to_bytes(run))
+    write_atomically(path, to_bytes(run))
 
 
 def load(path: str | os.PathLike[str], *, objective: Any = None, learner: Any = None) -> Run:
@@ -44,7 +35,7 @@ def load(path: str | os.PathLike[str], *, objective: Any = None, learner: Any = 
 def to_bytes(run: Run, lab: Any = None, checkpoints: int = SAVED_CHECKPOINTS) -> bytes:
     """With as much of the history as fits."""
     for timelines in _ever_shorter(run, checkpoints):
-        if len(content := archive.pack(_document(run, timelines, lab))) <= limits.FILE_BYTES:
+        if len(content := _packed(run, timelines, lab)) <= limits.FILE_BYTES:
             return content
     raise InputError(
         f"Even without its history the run takes {len(content):,} bytes, and the limit is {limits.FILE_BYTES:,}."
@@ -54,22 +45,14 @@ def to_bytes(run: Run, lab: Any = None, checkpoints: int = SAVED_CHECKPOINTS) ->
 def to_link(run: Run, lab: Any = None) -> str:
     """What follows `#run=` in an address."""
     for timelines in _ever_shorter(run, checkpoints=1):
-        if len(content := archive.pack(_document(run, timelines, lab))) <= limits.LINK_UNPACKED:
-            text = base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
-            if len(text) <= limits.LINK_LENGTH:
-                return text
+        if text := links.pack(_packed(run, timelines, lab), limits.LINK_UNPACKED):
+            return text
     raise InputError("This experiment is too large for a link; save it as a file instead.")
 
 
 def from_link(text: str) -> Opened:
-    limits.check("The link", len(text), "characters", limits.LINK_LENGTH)
-    inflater, content = zlib.decompressobj(), b""
-    with suppress(ValueError, zlib.error):
-        content = inflater.decompress(base64.urlsafe_b64decode(text + "==="), limits.LINK_UNPACKED + 1)
-    if len(content) > limits.LINK_UNPACKED:
-        raise InputError(f"The link unpacks to too much; the limit is {limits.LINK_UNPACKED:,} bytes.")
-    if not inflater.eof or not archive.is_archive(content):
-        raise InputError("The link is damaged, or was cut short; ask for it again, or for the file.")
+    if not archive.is_archive(content := links.unpack(text, limits.LINK_UNPACKED)):
+        raise InputError(links.DAMAGED)
     return from_bytes(content)
 
 
@@ -83,7 +66,7 @@ def from_bytes(content: bytes, objective: Any = None, learner: Any = None) -> Op
             raise InputError(
                 f"The run was saved by a newer learnscope, in format {document['version']}; upgrade to open it."
             )
-        return Opened(_Reader(document, objective, learner).run(), document.get("lab"))
+        return Opened(restore_run(document, objective, learner), document.get("lab"))
     except InputError:
         raise
     except Exception as error:  # whatever is wrong in there, the user can do only one thing about it
@@ -106,162 +89,5 @@ def _ever_shorter(run: Run, checkpoints: int) -> Iterator[list[Timeline]]:
     yield [Timeline(run.checkpoint()._replace(edits_done=0), own.curve)]
 
 
-def _document(run: Run, timelines: list[Timeline], lab: Any) -> Document:
-    timeline, *ghosts = timelines
-    problems: dict[Any, int] = {}
-
-    def number(problem: Any) -> int:
-        return problems.setdefault(problem, len(problems))
-
-    def moment(checkpoint: Checkpoint) -> Document:
-        done, learner, problem, state, generator, _ = checkpoint
-        own = {**generator, "state": generator["state"]["state"].tolist()}
-        return {
-            "edits_done": done,
-            "settings": dict(learner),
-            "subject": number(problem),
-            "state": state,
-            "generator": own,
-        }
-
-    def history(own: Timeline) -> Document:
-        return {
-            "checkpoints": [moment(checkpoint) for checkpoint in own.checkpoints],
-            "edits": [[step, kind, number(value) if kind == "data" else value] for step, kind, value in own.edits],
-            "furthest": [own.last_step, own.last_round],
-            "curve": {"columns": run.learner.metric_names, "rows": own.curve[: curve_row(own.last_round) + 1]},
-        }
-
-    present = run.checkpoint() if timeline.edits else run.checkpoint()._replace(edits_done=0)
-    is_alone = timeline.checkpoints[0].step == timeline.last_step and not timeline.edits
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "learner": run.learner.name,
-        "seed": run.seed,
-        "divergence": run.divergence,
-        "present": moment(present),
-        **history(timeline) | ({"checkpoints": []} if is_alone else {}),
-        "ghosts": [history(ghost) | {"left_at": ghost.left_at} for ghost in ghosts],
-        "subjects": [describe_problem(problem) for problem in problems],
-        "lab": lab,
-    }
-
-
-class _Reader:
-    """Kernels check nothing, so all that they will read is checked here."""
-
-    def __init__(self, document: Document, objective: Any, learner: Any):
-        self.document = document
-        own: Any = learner if isinstance(learner, type) or learner is None else type(learner)
-        name = document["learner"]
-        if getattr(kind := own or LEARNERS.get(name), "name", None) != name or kind is None:
-            raise InputError(f"This run's learner is {quoted(name)}; give its class to ls.load as learner=.")
-        self.kind: type[Learner] = kind
-        self.learner = kind(**document["present"]["settings"])
-        extra_inputs = getattr(self.learner, "extra_inputs", ())
-        self.problems = [restore_problem(subject, extra_inputs, objective) for subject in document["subjects"]]
-        for problem in self.problems:
-            self.learner.check_problem(problem)
-        require(len({outline(p.train) if isinstance(p, Prepared) else id(p) for p in self.problems}) == 1)
-
-    def run(self) -> Run:
-        document, present = self.document, self._checkpoint(self.document["present"])
-        ghosts = document["ghosts"] if document["version"] > 1 else []
-        size = sum(len(own["checkpoints"]) for own in (document, *ghosts)) * sum(
-            a.nbytes for a in present.state.values()
-        )
-        limits.check("Unpacked, the history", size, "bytes", limits.FILE_BYTES)  # checkpoints can share a member
-        require(len(ghosts) <= MOST_GHOSTS and all(ghost["checkpoints"] for ghost in ghosts))
-        require(isinstance(document["divergence"], str | None) and int(document["seed"]) >= 0)
-        timeline = self._timeline(document, present)
-        _check_place(timeline, present)
-        timeline.keep(present)  # on another machine, a replay would not come back to the same state
-        ghost_timelines = tuple(self._timeline(ghost, present).as_ghost(int(ghost["left_at"])) for ghost in ghosts)
-        return Run.resumed(int(document["seed"]), present, timeline, document["divergence"], ghost_timelines)
-
-    def _timeline(self, document: Document, present: Checkpoint) -> Timeline:
-        checkpoints = [self._checkpoint(moment) for moment in document["checkpoints"]] or [present]
-        last_step, last_round = map(int, document["furthest"])
-        require(last_round <= last_step < 2**62 and checkpoints[0].edits_done == 0)
-
-        curve, stored = new_curve(len(self.learner.metric_names)), document["curve"]
-        require(stored["rows"].shape == (curve_row(last_round) + 1, 1 + len(stored["columns"])))
-        curve[:] = np.nan
-        for column, name in enumerate(["", *stored["columns"]]):
-            curve[: len(stored["rows"]), ("", *self.learner.metric_names).index(name)] = stored["rows"][:, column]
-
-        timeline = Timeline(checkpoints[0], curve)
-        timeline.checkpoints, timeline.last_step, timeline.last_round = checkpoints, last_step, last_round
-        timeline.edits = [
-            Edit(int(step), kind, self._edit(kind, value, present)) for step, kind, value in document["edits"]
-        ]
-        steps, places = [0, *(edit.step for edit in timeline.edits), last_step], [own.place for own in checkpoints]
-        require(steps == sorted(steps) and places == sorted(places))
-        for checkpoint in checkpoints:
-            _check_place(timeline, checkpoint)
-        return timeline
-
-    def _checkpoint(self, moment: Document) -> Checkpoint:
-        learner, problem = self.kind(**moment["settings"]), self.problems[moment["subject"]]
-        require(not learner.fixed_differences(self.learner) and learner.completed(problem) == learner)
-        blank: State = learner.blank_state(problem)
-        if self.document["version"] == 1 and "choices" in blank:  # no mating could be chosen by hand yet
-            moment["state"]["choices"] = blank["choices"]
-        require(moment["state"].keys() == blank.keys())
-        for name, array in blank.items():
-            stored = moment["state"][name]
-            require(
-                stored.shape == array.shape
-                and (stored.dtype.names, stored.dtype.kind) == (array.dtype.names, array.dtype.kind)
-            )
-            require(name not in learner.layout_arrays or (stored == array).all())
-            array[...] = stored
-        clock = blank["clock"][0]
-        require(0 <= clock.rounds <= clock.step and 0 <= clock.cursor <= learner.round_length(problem) - 1)
-        require(GOING <= clock.verdict < DIVERGED and learner.is_sound(blank, problem))
-        generator = np.random.SFC64()
-        words = np.array(moment["generator"]["state"], np.uint64)
-        generator.state = moment["generator"] | {"state": {"state": words}}
-        return Checkpoint(int(moment["edits_done"]), learner, problem, blank, generator.state, is_met=None)
-
-    def _edit(self, kind: str, value: Any, present: Checkpoint) -> Any:
-        learner, problem = self.learner, present.problem
-        if kind == "settings":
-            require(not learner.fixed_differences(learner.changed(**value)))
-            return value
-        if kind == "data":
-            require(isinstance(problem, Prepared))
-            return self.problems[value]
-        if kind == "choices":  # checked when it is replayed, against the state and settings of that moment
-            require(isinstance(learner, TakesChoices) and isinstance(value, dict))
-            return value
-        if isinstance(learner, HasPopulation):
-            places, rows, values = newcomers = Newcomers(*value)
-            require(
-                kind == "individuals"
-                and rows.shape == (len(places), present.state["rows"].shape[1])
-                and values.shape == places.shape
-            )
-            require([array.dtype.kind for array in newcomers] == list("iff") and np.isfinite(rows).all())
-            require(0 <= places[0] <= places[-1] < len(present.state["ancestors"]) and (np.diff(places) == 1).all())
-            return newcomers
-        assert isinstance(learner, HasWeights)
-        if kind == "labels":
-            require(isinstance(learner, TakesLabels) and value.shape == present.state["labels"].shape)
-            require(value.dtype.kind == "i" and 0 <= value.min() <= value.max() < len(problem.train.classes))
-            return value
-        if kind == "center":
-            units, inputs = learner.shapes(problem)[0]
-            require(isinstance(learner, HasCenters) and 0 <= value[0] < units)
-            return int(value[0]), finite_array(value[1], "A saved centre", (inputs,))
-        require(kind == "weights" and [array.shape for array in value] == learner.shapes(problem))
-        return learner.check_weights(problem, learner.public_weights(value))
-
-
-def _check_place(timeline: Timeline, checkpoint: Checkpoint) -> None:
-    """It stands between the edits that it has behind it and those still to come."""
-    (step, done), edits = checkpoint.place, timeline.edits
-    require(timeline.checkpoints[0].place <= (step, done) and checkpoint.clock.rounds <= timeline.last_round)
-    require(0 <= done <= len(edits) and (done == 0 or edits[done - 1].step <= step))
-    require(step <= (edits[done].step if done < len(edits) else timeline.last_step))
+def _packed(run: Run, timelines: list[Timeline], lab: Any) -> bytes:
+    return archive.pack({"format": FORMAT, "version": VERSION, **describe_run(run, timelines), "lab": lab})

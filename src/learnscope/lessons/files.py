@@ -1,10 +1,7 @@
 """A lesson as text: a TOML head between two +++ lines, then Markdown. Change the format only together with VERSION."""
 
-import base64
 import re
 import tomllib
-import zlib
-from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from learnscope.core import limits
+from learnscope.core import limits, links
 from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.data.reading import decoded, read_bytes
 from learnscope.lessons.lesson import Lesson
@@ -72,22 +69,13 @@ def fingerprint(lesson: Lesson) -> str:
 
 def to_link(lesson: Lesson) -> str:
     """What follows `#lesson=` in an address."""
-    text = base64.urlsafe_b64encode(zlib.compress(to_text(lesson).encode(), 9)).decode().rstrip("=")
-    if len(text) > limits.LINK_LENGTH:
+    if not (text := links.pack(to_text(lesson).encode(), LESSON_BYTES)):
         raise InputError("This lesson is too large for a link; save it as a file instead.")
     return text
 
 
 def from_link(text: str) -> Lesson:
-    limits.check("The link", len(text), "characters", limits.LINK_LENGTH)
-    inflater, content = zlib.decompressobj(), b""
-    with suppress(ValueError, zlib.error):
-        content = inflater.decompress(base64.urlsafe_b64decode(text + "==="), LESSON_BYTES + 1)
-    if len(content) > LESSON_BYTES:
-        raise InputError(f"The link unpacks to too much; the limit is {LESSON_BYTES:,} bytes.")
-    if not inflater.eof:
-        raise InputError("The link is damaged, or was cut short; ask for it again, or for the file.")
-    return parse(content.decode(errors="replace"))
+    return parse(links.unpack(text, LESSON_BYTES).decode(errors="replace"))
 
 
 def _read(text: str) -> Lesson:

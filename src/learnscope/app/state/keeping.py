@@ -14,9 +14,10 @@ from learnscope.app.state.bench import Bench
 from learnscope.app.state.notes import notes_on, setup_of
 from learnscope.app.state.setups import Setup
 from learnscope.core import limits
+from learnscope.core.disk import write_atomically
 from learnscope.core.errors import InputError
 from learnscope.data.reading import read_bytes
-from learnscope.lab import archive, storage
+from learnscope.lab import storage
 from learnscope.lab.run import Run
 from learnscope.lab.timeline import Timeline
 from learnscope.views.look import Look
@@ -117,9 +118,7 @@ class Keeper:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
         for number, (mark, run) in reversed(list(enumerate(runs))):  # a replaced run is safe before it is overwritten
             if [mark] != kept[number : number + 1] or not self._file(number).exists():
-                archive.write_atomically(
-                    self._file(number), storage.to_bytes(run, notes_on(mark.setup), KEPT_CHECKPOINTS)
-                )
+                write_atomically(self._file(number), storage.to_bytes(run, notes_on(mark.setup), KEPT_CHECKPOINTS))
         for number in range(len(runs), MOST_FILES):
             self._file(number).unlink(missing_ok=True)
 
