@@ -81,10 +81,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         moment = self.run_.moment()
         assert isinstance(moment.learner, Predicts)
         inputs = matched_inputs(Dataset(X if _is_frame(X) else array), moment.problem.train)
-        response = moment.learner.respond(moment.state, moment.problem, inputs)
-        if not np.isfinite(response.outputs).all():
-            raise InputError("The network's answer overflows for these inputs.")
-        return response
+        return moment.learner.respond(moment.state, moment.problem, inputs).checked()
 
 
 def _is_frame(X: Any) -> bool:

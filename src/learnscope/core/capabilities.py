@@ -2,11 +2,13 @@
 
 from abc import ABCMeta
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
+import numpy as np
 from numpy.random import Generator
 
 from learnscope.core.arrays import Floats, Ints
+from learnscope.core.errors import InputError
 from learnscope.core.learner import State
 
 
@@ -16,6 +18,12 @@ class Response(NamedTuple):
     outputs: Floats
     evidence: Floats  # smooth; the highest column wins, and a single column divides two classes at 0
     labels: Ints  # the winning class
+
+    def checked(self) -> Self:
+        """For answers that go to the user, who could not tell from a class that it came of an overflow."""
+        if not np.isfinite(self.outputs).all():
+            raise InputError("The network's answer overflows for these inputs.")
+        return self
 
 
 class Line(NamedTuple):

@@ -60,24 +60,36 @@ def bit_string(bits: Iterable[Iterable[float]]) -> str:
 
 def as_typed(value: object) -> str:
     """A setting's value as one word that reads back as the same: layers as 8x8."""
+    match value:
+        case None:
+            return "auto"
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.12g}"
+        case tuple():
+            separator = "x" if all(isinstance(part, int) for part in value) else " "
+            return separator.join(map(as_typed, value)) or "none"
+    return str(value)
+
+
+def as_said(value: object) -> str:
+    """A setting's value for a sentence: rounded, and layers as 8-8."""
     if isinstance(value, tuple):
-        return ("x" if all(isinstance(part, int) for part in value) else " ").join(map(as_typed, value)) or "none"
-    return (
-        "auto"
-        if value is None
-        else f"{value:.12g}"
-        if isinstance(value, float)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+        return "-".join(map(str, value)) or "none"
+    return show(value) if isinstance(value, float) else str(value).lower()
 
 
 def typed_list(text: str) -> list[str]:
     """Values between commas. Where semicolons or blanks alone separate them, a comma is decimal."""
     text = text.strip(" ,")
-    has_blanks = re.search(r"\s", text) and not re.search(r",\s|\s,", text)
-    return [part.strip() for part in text.split(";" if ";" in text else None if has_blanks else ",") if part.strip()]
+    if ";" in text:
+        parts = text.split(";")
+    elif re.search(r"\s", text) and not re.search(r",\s|\s,", text):
+        parts = text.split()
+    else:
+        parts = text.split(",")
+    return [part.strip() for part in parts if part.strip()]
 
 
 def aligned(rows: Iterable[Sequence[str]]) -> str:

@@ -133,3 +133,8 @@ class Settings(BaseModel):
         if first["type"] == "extra_forbidden":
             return unknown("setting", name, cls.model_fields)
         return InputError(f"{name} must be {cls.declaration(name).expects}, not {quoted(values[name])}.")
+
+
+def unusual(settings: Settings) -> dict[str, Any]:
+    """Those that are not at their defaults."""
+    return {name: value for name, value in settings if value != settings.declaration(name).default}

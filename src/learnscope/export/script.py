@@ -9,7 +9,7 @@ import numpy as np
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
-from learnscope.core.settings import Settings
+from learnscope.core.settings import Settings, unusual
 from learnscope.data.dataset import Dataset
 from learnscope.data.generators import Recipe
 from learnscope.data.prepared import Prepared
@@ -55,10 +55,12 @@ class _Script:
     def text(self) -> str:
         body = textwrap.indent("\n".join([*map(_folded, self.lines), "return run"]), "    ")
         tables = "\n\n".join(f"{name} = {source}" for source, name in self.appendix.tables.items())
-        parts = [*self.places, f"def experiment():\n{body}", *[UNPACK] * self.appendix.is_packed, tables]
+        parts = [*self.places, f"def experiment():\n{body}", UNPACK if self.appendix.is_packed else "", tables]
         parts.append('if __name__ == "__main__":\n    run = experiment()\n    print(run)\n    print(run.metrics)\n')
         code = "\n\n\n".join(filter(None, parts))
-        imports = ["import base64\nimport zlib"] * self.appendix.is_packed + ["import numpy as np"] * ("np." in code)
+        imports = ["import base64\nimport zlib"] if self.appendix.is_packed else []
+        if "np." in code:
+            imports.append("import numpy as np")
         heading = f'"""Repeats a run of learnscope, up to {self.run.learner.round_name} {self.run.epoch:,}."""'
         return "\n\n".join([heading, *imports, "import learnscope as ls\n", code])
 
@@ -67,8 +69,10 @@ class _Script:
         options: dict[str, Any] = {}
         if isinstance(start.problem, Prepared):
             subject, test, is_split = self._write_samples(start.problem)
-            options = _unusual(start.problem.options, () if is_split else ("test_share", "split_seed"))
-            arguments = ["data", *["test=test"] * bool(test)]
+            options = unusual(start.problem.options)
+            if not is_split:
+                options = {name: value for name, value in options.items() if name not in ("test_share", "split_seed")}
+            arguments = ["data", "test=test"] if test else ["data"]
             again = Run(start.learner, subject, seed=seed, test=test, **options).checkpoint()
             self._keep_to(again.problem, start.problem)
             if isinstance(start.learner, HasWeights):
@@ -103,7 +107,7 @@ class _Script:
 
     def _learner(self, learner: Settings) -> str:
         if type(learner) in LEARNERS.values():
-            return call(f"ls.{type(learner).__name__}", **_unusual(learner))
+            return call(f"ls.{type(learner).__name__}", **unusual(learner))
         self._leave_place("own_learner", "", "The learner", repr(learner))
         return "own_learner()"
 
@@ -167,15 +171,8 @@ class _Script:
                 else:
                     one = individuals[0]
                     line = call("run.place", repr(one) if isinstance(one, str) else mention("POINT", one))
-        self.lines += [line] * (line != "run.change()")
-
-
-def _unusual(settings: Settings, leaving_out: tuple[str, ...] = ()) -> dict[str, Any]:
-    return {
-        name: value
-        for name, value in settings
-        if value != settings.declaration(name).default and name not in leaving_out
-    }
+        if line != "run.change()":
+            self.lines.append(line)
 
 
 def _parts(problem: Prepared) -> Parts:

@@ -8,7 +8,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.clock import curve_row
-from learnscope.core.numbers import show
+from learnscope.core.numbers import as_said
 from learnscope.lab.timeline import Checkpoint, Edit, Timeline
 
 _DEEDS = {
@@ -97,5 +97,5 @@ class Chronicle:
                 continue
             for name, new in value.items():
                 label = self.start.learner.declaration(name).about.label.lower()
-                deeds[name] = f"{label} set to {show(new) if isinstance(new, float) else str(new).lower()}"
+                deeds[name] = f"{label} set to {as_said(new)}"
         return list(deeds.values())

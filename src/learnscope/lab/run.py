@@ -261,9 +261,7 @@ class Run(Traveler):
         if isinstance(self.learner, Competes) and not isinstance(self.learner, Predicts):
             return self.learner.winners(self._state, self.problem, matched_inputs(inputs, self.problem.train))
         network, train = self._able(Predicts, "predictions"), self.problem.train
-        response = network.respond(self._state, self.problem, matched_inputs(inputs, train))
-        if not np.isfinite(response.outputs).all():
-            raise InputError("The network's answer overflows for these inputs.")
+        response = network.respond(self._state, self.problem, matched_inputs(inputs, train)).checked()
         return np.asarray(train.as_targets(response.labels, response.outputs))
 
     @property

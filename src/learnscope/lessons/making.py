@@ -9,7 +9,7 @@ import numpy as np
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
-from learnscope.core.settings import Settings
+from learnscope.core.settings import unusual
 from learnscope.data.generators import Recipe, dataset
 from learnscope.data.prepared import Prepared
 from learnscope.data.writing import dataset_csv
@@ -44,7 +44,7 @@ def from_run(
     """
     start = run.restarted()
     plain = {name: value for name, value in start.learner if by_hand and name in PLAIN_SETTINGS}
-    stage = {"model": start.learner.name, "seed": run.seed, "settings": _not_default(start.learner) | plain}
+    stage = {"model": start.learner.name, "seed": run.seed, "settings": unusual(start.learner) | plain}
     if isinstance(start.learner, HasWeights):
         stage |= _samples(start.problem, run.seed, generated)
         stage |= {} if start.is_untouched else {"weights": [np.asarray(own).tolist() for own in start.weights]}
@@ -76,10 +76,6 @@ def _rounded(value: float, down: bool) -> float:
     return (math.floor if down else math.ceil)(round(value / unit, 12)) * unit
 
 
-def _not_default(settings: Settings) -> dict[str, Any]:
-    return {name: value for name, value in settings if value != settings.declaration(name).default}
-
-
 def _objective(own: Objective) -> dict[str, Any]:
     if own.formula is None:
         raise InputError("A lesson's objective must be a built-in one or a formula.")
@@ -89,9 +85,9 @@ def _objective(own: Objective) -> dict[str, Any]:
 
 
 def _samples(problem: Prepared, seed: int, generated: tuple[str, Recipe] | None) -> dict[str, Any]:
-    options, train = _not_default(problem.options), problem.train
+    options, train = unusual(problem.options), problem.train
     if generated and _is_split_of(problem, seed, *generated):
-        return {"data": generated[0], "recipe": _not_default(generated[1]), "options": options}
+        return {"data": generated[0], "recipe": unusual(generated[1]), "options": options}
     return {
         "rows": dataset_csv(train),
         "test_rows": dataset_csv(problem.test) if len(problem.test) else None,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from learnscope.core.learner import Moment
-from learnscope.core.numbers import show
+from learnscope.core.numbers import as_said
 from learnscope.core.scene import Scene
 from learnscope.views.look import Look
 from learnscope.views.pictures import picture
@@ -31,7 +31,7 @@ def _titled(scene: Scene, letter: str, moment: Moment, other: Moment) -> Scene:
     learner, differences = moment.learner, []
     if type(learner) is type(other.learner):
         differences = [
-            f"{learner.declaration(name).about.label.lower()} {_as_text(value)}"
+            f"{learner.declaration(name).about.label.lower()} {as_said(value)}"
             for name, value in learner
             if value != getattr(other.learner, name)
         ]
@@ -40,9 +40,3 @@ def _titled(scene: Scene, letter: str, moment: Moment, other: Moment) -> Scene:
     figures = ", ".join(f"{title.lower()} {text}" for title, text in headlines(moment))
     scene.caption = f"{figures.capitalize()}.{' It has diverged.' * (moment.status == 'diverged')} {scene.caption}"
     return scene
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, tuple):
-        return "-".join(map(str, value)) or "none"
-    return show(value) if isinstance(value, float) else str(value).lower()

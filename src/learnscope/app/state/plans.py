@@ -7,7 +7,7 @@ from learnscope.app.state.setups import Generated, Posed, Samples, Setup
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Learner
 from learnscope.core.numbers import as_typed, typed_list
-from learnscope.core.settings import Declaration
+from learnscope.core.settings import Declaration, unusual
 from learnscope.data.generators import Recipe
 from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.experiments.sweep import Sweep
@@ -74,7 +74,7 @@ class Plan:
     def setup_of(self, job: Job, run: Run) -> Setup:
         """That of a bench on which one of the experiment's runs stands."""
         learner = job.variant.learner
-        own = {name: value for name, value in learner if value != learner.declaration(name).default}
+        own = unusual(learner)
         setup = replace(
             self.setup.with_model(learner.name),
             seed=job.seed,
