@@ -11,6 +11,8 @@ from learnscope.core.errors import InputError
 from learnscope.core.notation import Math
 from learnscope.core.numbers import aligned
 
+NOT_TYPESET = "mathjax_ignore tex2jax_ignore"  # classes that keep a notebook from reading dollars in a name as LaTeX
+
 
 class Focus(NamedTuple):
     """What an explanation follows: a row of one of the arrays of weights, and one weight in it. All count from 0."""
@@ -50,17 +52,15 @@ class Card:
             for line in self.lines
         )
         table = _table(self.cells) if self.cells else ""
-        return (
-            f'<div class="step-card{" key" * self.is_key}"><h3>{escape(self.title)}</h3>{table}{"".join(lines)}</div>'
-        )
+        classes = "step-card key" if self.is_key else "step-card"
+        return f'<div class="{classes}"><h3>{escape(self.title)}</h3>{table}{"".join(lines)}</div>'
 
 
 def _table(cells: Cells) -> str:
     def cell(row: int, column: int) -> str:
-        tag, classes = (
-            "td" if row and column else "th",
-            "lit " * ((row, column) in cells.lit) + "cut" * (column in cells.cuts),
-        )
+        tag = "td" if row and column else "th"
+        marks = {"lit": (row, column) in cells.lit, "cut": column in cells.cuts}
+        classes = " ".join(name for name, applies in marks.items() if applies)
         return f'<{tag} class="{classes}">{escape(cells.rows[row][column])}</{tag}>'
 
     rows = ("".join(cell(row, column) for column in range(len(own))) for row, own in enumerate(cells.rows))
@@ -125,8 +125,7 @@ class Explanation:
             f"<section><h2>{number} {escape(phase.name)}</h2>{''.join(card.html for card in phase.cards)}</section>"
             for number, phase in enumerate(self.phases, 1)
         )
-        # The last two classes keep a notebook from typesetting a class name with dollars in it.
-        opening = '<div class="learnscope-step mathjax_ignore tex2jax_ignore">'
+        opening = f'<div class="learnscope-step {NOT_TYPESET}">'
         return f"<style>{_NOTEBOOK_STYLE}</style>{opening}<header>{escape(self.title)}</header>{phases}</div>"
 
 

@@ -33,10 +33,8 @@ class Learner(Settings):
     step_name: ClassVar[str]
     round_name: ClassVar[str]
     metric_names: ClassVar[tuple[str, ...]]
-    layout_arrays: ClassVar[tuple[str, ...]] = (
-        "layers",
-        "matings",
-    )  # of the state: those that follow from the settings
+    # Of the state: the arrays that follow from the settings.
+    layout_arrays: ClassVar[tuple[str, ...]] = ("layers", "matings")
 
     @abstractmethod
     def pose(self, subject: Any, seed: int, **options: Any) -> tuple[Self, Any]:

@@ -1,7 +1,7 @@
 """Formulas are written once, and shown as text in a terminal or as MathML on a page."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from xml.etree.ElementTree import Element, tostring
@@ -17,7 +17,7 @@ _LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖᵣ"
 _RAISED = str.maketrans(_LOWERED, "0123456789ijkr")
 
 # From what is readable as text to LaTeX, in this order. A minus without blanks around it is a sign, and stays.
-_TO_LATEX = (
+_TO_LATEX: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\d)e(−?\d+)", r"{\\times}10^{\1}"),
     (r"(?<![\\A-Za-z])[A-Za-z]{3,}", r"\\text{\g<0>}"),
     (f"[{_LOWERED}]+", lambda lowered: f"_{{{lowered[0].translate(_RAISED)}}}"),
@@ -66,7 +66,7 @@ def _mathml(formula: str) -> str:
     from latex2mathml.converter import convert_to_element
 
     for pattern, replacement in _TO_LATEX:
-        formula = re.sub(pattern, replacement, formula)  # type: ignore[call-overload]
+        formula = re.sub(pattern, replacement, formula)
     terms, before = [Element("math")], ""
     for part in convert_to_element(formula)[0]:
         if part.text in _BREAKS_BEFORE:

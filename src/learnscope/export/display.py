@@ -3,6 +3,7 @@
 from base64 import b64encode
 from html import escape
 
+from learnscope.core.explanation import NOT_TYPESET
 from learnscope.core.scene import Scene
 from learnscope.export.figures import figure_bytes
 from learnscope.lab.run import Run
@@ -23,9 +24,8 @@ def run_html(run: Run) -> str:
         f'<tr><td style="text-align: left">{escape(title)}</td><td>{escape(text)}</td></tr>'
         for title, text in (*rows, *metric_rows(moment))
     )
-    # The classes keep a notebook from typesetting a name with dollars in it.
     return (
-        '<div class="mathjax_ignore tex2jax_ignore" style="display: flex; flex-wrap: wrap; gap: 0 2em">'
+        f'<div class="{NOT_TYPESET}" style="display: flex; flex-wrap: wrap; gap: 0 2em">'
         f'<div><img src="data:image/png;base64,{image}" width="460" alt="{escape(picture.summary)}"></div>'
         f"<div><p><b>{escape(learner.title)}</b></p><table>{table}</table><p>{escape(run.divergence or '')}</p></div>"
         "</div>"

@@ -5,6 +5,7 @@ from html import escape
 from typing import cast
 
 from learnscope.core.errors import InputError, quoted, unknown
+from learnscope.core.explanation import NOT_TYPESET
 from learnscope.export.figures import FIGURE_FORMATS, FigureFormat, figure_bytes
 from learnscope.lab.experiments.experiment import Experiment
 from learnscope.views.experiments import Angle, offered_scenes, readable
@@ -37,4 +38,4 @@ def table_html(experiment: Experiment) -> str:
         "".join(f"<th>{cell}</th>" for cell in header),
         *("".join(f"<td>{cell}</td>" for cell in row) for row in rows),
     ]
-    return '<table class="mathjax_ignore tex2jax_ignore">' + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+    return f'<table class="{NOT_TYPESET}">' + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"

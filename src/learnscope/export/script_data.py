@@ -64,7 +64,7 @@ def _numbers(data: Dataset) -> Floats:
 
 def in_full(variable: str, data: Dataset, appendix: Appendix) -> Written:
     """Text inputs stand as the 0/1 inputs that they became."""
-    prefix = "TEST_" * (variable == "test")
+    prefix = "TEST_" if variable == "test" else ""
     lines = [f"# The inputs are {literal(data.input_names[:20])}."] if data.named and not prefix else []
     inputs = appendix.mention(f"{prefix}INPUTS", data.inputs)
     if not data.classes:

@@ -40,7 +40,8 @@ class Selection(NamedTuple):
         when = f"{moment.learner.round_name} {moment.clock.rounds:,}"
         if moment.clock.cursor and moment.clock.rounds < EARLY_ROUNDS:
             when += f" + {counted(int(moment.clock.cursor), moment.learner.step_name)}"
-        when += ", about to diverge" * (moment.status == "diverged")
+        if moment.status == "diverged":
+            when += ", about to diverge"
         if not look.rival:
             scenes[0].title = f"{scenes[0].title or moment.learner.title}, {when}"
         return scenes
@@ -62,22 +63,26 @@ def select(moment: Moment, view: Names = None, hide: Names = None, axes: Any = N
         None if window is None else _window(window),
         curve=next((name for name in curves if name != "curve"), "values"),
     )
-    panels = ["picture" if name in VIEWS else "curve" if name in curves else name for name in shown]
+    homes = dict.fromkeys(curves, "curve") | dict.fromkeys(VIEWS, "picture")
+    panels = [homes.get(name, name) for name in shown]
     if not (kept := [name for name in dict.fromkeys(panels or panels_on(moment, look)) if name not in hidden]):
         raise InputError("All views are hidden, so there is nothing to draw.")
     return Selection(tuple(kept), look)
 
 
 def listed(names: Names) -> list[str]:
-    if names is None or isinstance(names, str) or not isinstance(names, Iterable):
-        return [] if names is None else [str(names)]
+    if names is None:
+        return []
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return [str(names)]
     return [str(name) for name in names]
 
 
 def _known(names: Names, moment: Moment) -> list[str]:
     """A view goes by its name or by its button's title, in any case, with blanks or hyphens."""
     titles = {name: PANELS[name].title for name in DRAWN if PANELS[name].applies(moment)}
-    titles |= dict.fromkeys(EVOLUTION_CURVES[1:] * evolves(moment), "")
+    if evolves(moment):
+        titles |= dict.fromkeys(EVOLUTION_CURVES[1:], "")
     titles |= {name: view.title for name, view in VIEWS.items() if view.title and view.applies(moment)}
     spellings = {_plain(spelling): name for name, title in titles.items() for spelling in (name, title) if spelling}
     for name in (given := listed(names)):

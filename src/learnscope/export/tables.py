@@ -1,5 +1,6 @@
 """A run's curve, weights or population as CSV, with every digit."""
 
+import math
 from collections.abc import Callable
 
 from learnscope.core.capabilities import HasPopulation, HasWeights
@@ -9,10 +10,12 @@ from learnscope.lab.run import Run
 
 
 def tables_of(run: Run) -> dict[str, Callable[[Run], str]]:
-    own = {"weights": weights_csv} if isinstance(run.learner, HasWeights) else {}
-    return (
-        {"curve": curve_csv} | own | ({"population": population_csv} if isinstance(run.learner, HasPopulation) else {})
-    )
+    tables: dict[str, Callable[[Run], str]] = {"curve": curve_csv}
+    if isinstance(run.learner, HasWeights):
+        tables["weights"] = weights_csv
+    if isinstance(run.learner, HasPopulation):
+        tables["population"] = population_csv
+    return tables
 
 
 def curve_csv(run: Run) -> str:
@@ -22,7 +25,7 @@ def curve_csv(run: Run) -> str:
         now = {unit: run.epoch} | run.metrics
         curve = {name: [*column, now.get(name)] for name, column in curve.items()}
     for name in curve.keys() & {unit, *COUNTED}:
-        curve[name] = [int(count) if count is not None and count == count else None for count in curve[name]]
+        curve[name] = [None if count is None or math.isnan(count) else int(count) for count in curve[name]]
     return as_csv(list(curve), zip(*curve.values(), strict=True))
 
 
@@ -31,7 +34,7 @@ def weights_csv(run: Run) -> str:
     assert isinstance(run.learner, HasWeights)
     arrays = zip(run.learner.weight_titles(run.problem), run.learner.get_weights(run.moment().state), strict=True)
     rows = [
-        [title.title, unit, *[None] * (title.first != 0), *weights]
+        [title.title, unit, *weights] if title.first == 0 else [title.title, unit, None, *weights]
         for title, array in arrays
         for unit, weights in enumerate(array.reshape(len(array), -1).tolist(), 1)
     ]
@@ -47,5 +50,6 @@ def population_csv(run: Run) -> str:
         "fitness": members.fitness.tolist(),
         "chance": members.chances.tolist(),
     }
-    columns |= {"deme": (members.demes + 1).tolist()} if members.demes.any() else {}
+    if members.demes.any():
+        columns["deme"] = (members.demes + 1).tolist()
     return as_csv(list(columns), zip(*columns.values(), strict=True))

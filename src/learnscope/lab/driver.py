@@ -155,7 +155,8 @@ class Driver:
             self._ghosts = tuple(ghosts)
         elif kind == "data" and timeline.edits and timeline.edits[-1][:2] == (self.steps, kind):
             # Samples that nothing has learned from leave no trace, so a pen's stroke is one edit.
-            self._edits_done -= timeline.checkpoints[-1].edits_done < self._edits_done
+            if timeline.checkpoints[-1].edits_done < self._edits_done:  # unless a checkpoint has it behind it
+                self._edits_done -= 1
         timeline.cut(self.steps, self.epoch, self._edits_done)
         timeline.edits.append(Edit(self.steps, kind, value))
         if kind == "weights":  # other edits leave the runaway weights in place

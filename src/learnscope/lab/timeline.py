@@ -12,6 +12,7 @@ from learnscope.core.arrays import Floats
 from learnscope.core.learner import Learner, State
 
 FIRST_SPACING = 0.02  # seconds of learning between checkpoints, until they have to be thinned
+COPY_SPACING = 2e-8  # seconds for each byte of a checkpoint, so that copying stays a small share of the time
 MOST_CHECKPOINTS, MOST_RECENT, MOST_GHOSTS = 2048, 64, 8
 CHECKPOINT_SHARE, RECENT_SHARE, GHOST_SHARE = 1 / 2, 1 / 8, 1 / 4 / MOST_GHOSTS  # the rest is for the curves
 ARRAY_OVERHEAD = 500  # bytes, with its share of the checkpoint's other objects
@@ -68,14 +69,14 @@ class Timeline:
         self.curve = curve
         self.last_step, self.last_round = start.step, int(start.clock.rounds)  # the furthest it has come
         self.left_at = 0  # of a ghost: the step at which the run went another way
-        self._shortest = self._spacing = max(
-            FIRST_SPACING, start.size * 2e-8
-        )  # copying stays a small share of the time
+        self._shortest = max(FIRST_SPACING, start.size * COPY_SPACING)
+        self._spacing = self._shortest
         self.count_from(start.step)
 
     def count_from(self, step: int) -> None:
         """Learning goes on from here."""
-        self._counted_from, self._unsaved, self._unnoted = step, 0.0, 0.0
+        self._counted_from = step
+        self._unsaved, self._unnoted = 0.0, 0.0  # seconds of learning since a checkpoint, and since a recent one
 
     def reach(self, step: int, round_number: int, seconds: float) -> bool:
         """Note that learning has come this far. Returns whether a checkpoint is due to be offered."""
@@ -83,12 +84,13 @@ class Timeline:
             self.last_step, self.last_round = step, round_number
         self._unsaved += seconds
         self._unnoted += seconds
-        return self._is_due()
+        return self._unnoted >= self._shortest
 
     def offer(self, checkpoint: Checkpoint) -> None:
         room = min(MOST_RECENT, checkpoint.copies_in(RECENT_SHARE))
-        self.recent, self._unnoted = [*self.recent, checkpoint][::-1][:room][::-1], 0.0
-        if self._is_sparse():
+        self.recent = [*self.recent, checkpoint][-room:] if room else []
+        self._unnoted = 0.0
+        if self._unsaved >= self._spacing:
             ahead = self.after(self._counted_from)
             if ahead is None or (ahead.step > checkpoint.step and ahead.is_met):
                 self.keep(checkpoint)
@@ -118,9 +120,8 @@ class Timeline:
         return self.checkpoints[max(0, bisect_right(self.checkpoints, step, key=_step) - 1)]
 
     def after(self, step: int) -> Checkpoint | None:
-        if step >= self.last_step:
-            return None
-        return next(iter(self.checkpoints[bisect_right(self.checkpoints, step, key=_step) :][:1]), None)
+        index = bisect_right(self.checkpoints, step, key=_step)
+        return self.checkpoints[index] if step < self.last_step and index < len(self.checkpoints) else None
 
     def nearest(self, step: int) -> Checkpoint:
         """The one from which a replay gets to a step soonest."""
@@ -156,9 +157,3 @@ class Timeline:
         twin = copy(self)
         twin.edits, twin.checkpoints, twin.curve = [*self.edits], [*self.checkpoints], self.curve.copy()
         return twin
-
-    def _is_due(self) -> bool:
-        return self._unnoted >= self._shortest
-
-    def _is_sparse(self) -> bool:
-        return self._unsaved >= self._spacing

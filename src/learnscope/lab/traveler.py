@@ -61,11 +61,8 @@ class Traveler(Driver):
         """Give up the history before an edit, or a little more, and the ghosts with it."""
         later = (own for own in self.timeline.checkpoints if edit <= own.edits_done and own.step < self.steps)
         start = next(later, None) or self.checkpoint()
-        self.timeline, self._edits_done, self._ghosts = (
-            self.timeline.begun_at(start),
-            self._edits_done - start.edits_done,
-            (),
-        )
+        self.timeline, self._ghosts = self.timeline.begun_at(start), ()
+        self._edits_done -= start.edits_done
 
     def swap_with_ghost(self, number: int) -> None:
         self._keep_the_end()

@@ -78,10 +78,12 @@ class Condition:
         else:
             compare, words = _RELATIONS[self.relation]
             met = compare(value, self.wanted)
-        if self.name in ("train_accuracy", "test_accuracy"):
-            return Verdict(bool(met), self._rows_right(work, value, "" if met or self.wanted == 1 else words or " "))
-        aim = "" if met else f" (wanted: {words}{self._shown(self.wanted)})"
-        return Verdict(bool(met), f"{label} {self._shown(value)}{aim}")
+        aim = f"(wanted: {words}{self._shown(self.wanted)})"
+        if self.name not in ("train_accuracy", "test_accuracy"):
+            progress = f"{label} {self._shown(value)}"
+            return Verdict(bool(met), progress if met else f"{progress} {aim}")
+        progress = self._rows_right(work, value)
+        return Verdict(bool(met), progress if met or self.wanted == 1 else f"{progress}, {self._shown(value)} {aim}")
 
     def _check_array(self, value: Any) -> Verdict:
         label, wanted = self.measurement.label, np.array(self.wanted)
@@ -90,11 +92,10 @@ class Condition:
         close = (np.abs(value - wanted.reshape(value.shape)) <= self.tolerance).reshape(len(value), -1).all(axis=1)
         return Verdict(bool(close.all()), f"{close.sum():,} of {len(close):,} {label} right")
 
-    def _rows_right(self, work: Work, share: float, aim: str) -> str:
-        is_test = self.name == "test_accuracy"
-        rows = len(work.moment.problem.test if is_test else work.moment.problem.train)
-        text = f"{round(share * rows):,} of {rows:,} {'test rows ' * is_test}right"
-        return f"{text}, {self._shown(share)} (wanted: {aim.lstrip()}{self._shown(self.wanted)})" if aim else text
+    def _rows_right(self, work: Work, share: float) -> str:
+        problem = work.moment.problem
+        rows, ending = (problem.test, "test rows right") if self.name == "test_accuracy" else (problem.train, "right")
+        return f"{round(share * len(rows)):,} of {len(rows):,} {ending}"
 
     def _shown(self, value: Any) -> str:
         if isinstance(value, bool):

@@ -108,7 +108,8 @@ def _completed(learner: Learner, problem: Any) -> Learner:
 def _with(learner: Learner, chosen: dict[str, Any]) -> Learner:
     changes: dict[str, Any] = {}
     for name, value in chosen.items():
-        changes |= learner.changes_for(name, value) if value != getattr(learner, name) else {}
+        if value != getattr(learner, name):
+            changes |= learner.changes_for(name, value)
     return learner.changed(**changes | chosen)
 
 

@@ -47,9 +47,12 @@ def from_run(
     stage = {"model": start.learner.name, "seed": run.seed, "settings": unusual(start.learner) | plain}
     if isinstance(start.learner, HasWeights):
         stage |= _samples(start.problem, run.seed, generated)
-        stage |= {} if start.is_untouched else {"weights": [np.asarray(own).tolist() for own in start.weights]}
+        if not start.is_untouched:
+            stage["weights"] = [np.asarray(own).tolist() for own in start.weights]
     else:
-        stage |= _objective(start.problem) | ({} if start.is_untouched else {"population": start.population.tolist()})
+        stage |= _objective(start.problem)
+        if not start.is_untouched:
+            stage["population"] = start.population.tolist()
     stage |= {"by_hand": by_hand, "views": sorted(set(views) & set(VIEW_NAMES)), "open": list(open)}
     texts = {"title": title, "summary": summary, "explanation": explanation, "afterwards": afterwards}
     return parse(to_text(Lesson.of(texts | {"start": stage, "predict": prediction, "goal": list(goals)})))

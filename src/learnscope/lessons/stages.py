@@ -119,8 +119,12 @@ class Stage(Part):
 
     def is_open(self, control: str) -> bool:
         """One of `CONTROLS`, or the name of a setting or an option."""
-        group = "data" if control in Preparation.model_fields else control if control in CONTROLS else "settings"
-        return not {control, group, "all"}.isdisjoint(self.open)
+        openers = {control, "all"}
+        if control in Preparation.model_fields:
+            openers.add("data")
+        elif control not in CONTROLS:
+            openers.add("settings")
+        return not openers.isdisjoint(self.open)
 
     def settings_for(self, model: str) -> dict[str, Any]:
         """All that the lesson sets. Another model gets those that it can take."""
@@ -132,7 +136,8 @@ class Stage(Part):
                     kind(**settings | {name: value})
                     settings[name] = value
             return settings
-        settings |= {"population": len(self.population)} if self.population else {}
+        if self.population:
+            settings["population"] = len(self.population)
         if self.weights is not None and isinstance(network := kind(**settings | self.settings), HasWeights):
             return settings | self.settings | network.settings_to_keep_weights()
         return settings | self.settings

@@ -68,8 +68,10 @@ class Experiment(ABC):
             raise InputError(f"jobs must be from 1 to {limits.JOBS}, not {jobs}.")
         if cluster is not None:
             self._workers = workers.Cluster(cluster)
+        elif in_processes or self._runs_python:
+            self._workers = workers.Processes(jobs)
         else:
-            self._workers = (workers.Processes if in_processes or self._runs_python else workers.Threads)(jobs)
+            self._workers = workers.Threads(jobs)
         threading.Thread(target=self._collect, args=(self._workers,), daemon=True).start()
         return self
 

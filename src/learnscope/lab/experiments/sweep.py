@@ -58,7 +58,9 @@ class Sweep(Experiment):
         names = self.metric_names
         found = [next((name for name in group if name in names), None) for group in HEADLINES]
         mixed = "quantization_error" in names and not all("train_error" in trial.metrics for trial in self.runs)
-        return list(dict.fromkeys(filter(None, [*found, "quantization_error" * mixed])))
+        if mixed:
+            found.append("quantization_error")
+        return list(dict.fromkeys(filter(None, found)))
 
     def finals(self, variant: int, metric: str) -> Floats:
         """Each run's last value; NaN if this variant has no such metric."""
@@ -83,11 +85,9 @@ class Sweep(Experiment):
 
     def success_rate(self, variant: int) -> float | None:
         trials = self.runs_of(variant)
-        return (
-            sum(trial.status == "converged" for trial in trials) / len(trials)
-            if trials and self._has_target(variant)
-            else None
-        )
+        if not trials or not self._has_target(variant):
+            return None
+        return sum(trial.status == "converged" for trial in trials) / len(trials)
 
     def time_to_target(self, variant: int) -> float | None:
         """The median of the runs that reached it."""
@@ -118,7 +118,7 @@ class Sweep(Experiment):
         for number in range(len(self.variants)):
             trials = self.runs_of(number)
             row = self._row_heading(number)
-            row |= {} if self.length_name in row else {self.length_name: self._planned(number) or None}
+            row.setdefault(self.length_name, self._planned(number) or None)
             row |= {"runs": len(trials), "diverged": sum(trial.status in LOST for trial in trials)}
             if has_target:
                 row |= {"success rate": self.success_rate(number)}
@@ -126,7 +126,8 @@ class Sweep(Experiment):
             for place, metric in enumerate(headlines):
                 low, median, high = (_cell(value) for value in self.spread(number, metric))
                 row |= {f"median {metric.replace('_', ' ')}": median}
-                row |= {} if place else {"lower quartile": low, "upper quartile": high}
+                if place == 0:
+                    row |= {"lower quartile": low, "upper quartile": high}
             rows.append(row)
         return [list(rows[0]), *(list(row.values()) for row in rows)]
 

@@ -81,7 +81,8 @@ class Validation(Experiment):
         rows, headlines = [], self.headlines
         for number, entry in enumerate(self.summary):
             row = self._row_heading(number) | {"folds": len(entry["folds"]), "diverged": entry["diverged"]}
-            row |= {"pooled test rmse": entry["pooled_rmse"]} if "test_rmse" in headlines else {}
+            if "test_rmse" in headlines:
+                row["pooled test rmse"] = entry["pooled_rmse"]
             for metric in headlines:
                 name = metric.replace("_", " ")
                 row |= {

@@ -72,10 +72,8 @@ def _checked(vary: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
 
 
 def _variant(learner: Learner, model: dict[str, str], chosen: dict[str, Any], options: dict[str, Any]) -> Variant:
-    own, about_data = (
-        type(learner).model_fields,
-        () if isinstance(learner, GeneticAlgorithm) else Preparation.model_fields,
-    )
+    own = type(learner).model_fields
+    about_data = () if isinstance(learner, GeneticAlgorithm) else Preparation.model_fields
     if strange := [name for name in chosen if name not in (*own, *about_data)]:
         raise unknown(f"{learner.name} setting", strange[0], [*own, *about_data])
     learner = learner.changed(**{name: value for name, value in chosen.items() if name in own})
