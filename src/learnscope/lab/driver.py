@@ -153,10 +153,8 @@ class Driver:
             if len(ghosts) > MOST_GHOSTS:
                 ghosts.remove(min(ghosts[:-1], key=lambda ghost: ghost.last_step - ghost.left_at))
             self._ghosts = tuple(ghosts)
-        elif kind == "data" and timeline.edits and timeline.edits[-1][:2] == (self.steps, kind):
-            # Samples that nothing has learned from leave no trace, so a pen's stroke is one edit.
-            if timeline.checkpoints[-1].edits_done < self._edits_done:  # unless a checkpoint has it behind it
-                self._edits_done -= 1
+        elif kind == "data" and self._has_fresh_samples():  # they leave no trace, so a pen's stroke is one edit
+            self._edits_done -= 1
         timeline.cut(self.steps, self.epoch, self._edits_done)
         timeline.edits.append(Edit(self.steps, kind, value))
         if kind == "weights":  # other edits leave the runaway weights in place
@@ -164,6 +162,12 @@ class Driver:
         self._replay_edits()
         if self.steps == 0:
             self._measure_start()
+
+    def _has_fresh_samples(self) -> bool:
+        """Whether the last edit brought samples that no step has learned from, and no checkpoint holds."""
+        edits, checkpoints = self.timeline.edits, self.timeline.checkpoints
+        is_last = bool(edits) and edits[-1][:2] == (self.steps, "data")
+        return is_last and checkpoints[-1].edits_done < self._edits_done
 
     def _measure_start(self) -> None:
         self.timeline.curve[0] = (0, *self.learner.measure(self._state, self.problem))

@@ -62,10 +62,9 @@ def restore_run(document: Document, objective: Any, learner: Any) -> Run:
     return _Reader(document, objective, _kind_named(document["learner"], learner)).run()
 
 
-def _kind_named(name: str, given: Any) -> type[Learner]:
-    kind: Any = LEARNERS.get(name) if given is None else given
-    if not isinstance(kind, type):
-        kind = type(kind)
+def _kind_named(name: str, given: object) -> type[Learner]:
+    kind = LEARNERS.get(name) if given is None else given
+    kind = kind if isinstance(kind, type) else type(kind)
     if not issubclass(kind, Learner) or getattr(kind, "name", None) != name:
         raise InputError(f"This run's learner is {quoted(name)}; give its class to ls.load as learner=.")
     return kind

@@ -84,13 +84,13 @@ class Timeline:
             self.last_step, self.last_round = step, round_number
         self._unsaved += seconds
         self._unnoted += seconds
-        return self._unnoted >= self._shortest
+        return self._is_due()
 
     def offer(self, checkpoint: Checkpoint) -> None:
         room = min(MOST_RECENT, checkpoint.copies_in(RECENT_SHARE))
         self.recent = [*self.recent, checkpoint][-room:] if room else []
         self._unnoted = 0.0
-        if self._unsaved >= self._spacing:
+        if self._is_sparse():
             ahead = self.after(self._counted_from)
             if ahead is None or (ahead.step > checkpoint.step and ahead.is_met):
                 self.keep(checkpoint)
@@ -157,3 +157,9 @@ class Timeline:
         twin = copy(self)
         twin.edits, twin.checkpoints, twin.curve = [*self.edits], [*self.checkpoints], self.curve.copy()
         return twin
+
+    def _is_due(self) -> bool:
+        return self._unnoted >= self._shortest
+
+    def _is_sparse(self) -> bool:
+        return self._unsaved >= self._spacing
