@@ -1,6 +1,7 @@
 """Drawing, bringing tables in, and keeping experiments."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -65,6 +66,66 @@ def test_points_are_added_moved_relabelled_and_erased_with_undo(lab):
     lab.sees("3 rows, 2 inputs, 2 classes; 1 more for testing.")
     lab.press("Spirals", "Previous run")
     lab.sees("3 rows, 2 inputs, 2 classes; 1 more for testing.")
+
+
+def test_a_held_spray_goes_on_and_a_quick_eraser_misses_nothing(lab):
+    def inputs():
+        return ls.read_data(downloaded(lab, "Save CSV")).inputs
+
+    lab.press("Draw", "Blank")
+    lab.sees("2 rows")
+    lab.settle()
+    for across in (0.3, 0.5, 0.7):
+        lab.click(across, 0.5)
+    lab.sees("5 rows")
+    pick(lab, "Erase")
+    lab.page.mouse.move(*lab.at(0.1, 0.5))
+    lab.page.mouse.down()
+    lab.page.mouse.move(*lab.at(1.1, 0.5))
+    lab.page.mouse.up()
+    lab.sees("2 rows")
+    pick(lab, "Spray")
+    lab.page.mouse.move(*lab.at(0.5, 0.5))
+    lab.page.mouse.down()
+    lab.sees(re.compile(r"^([7-9]|\d\d+) rows"))
+    lab.page.mouse.up()
+    lab.settle()
+    sprayed = len(inputs())
+    lab.page.wait_for_timeout(400)
+    assert len(inputs()) == sprayed
+
+
+def test_an_opened_run_is_split_anew_and_its_rows_are_exported(lab, tmp_path):
+    iris = ls.dataset("iris")
+    ls.Run(ls.MLP(), iris, seed=1, test_share=0.2).save(tmp_path / "run.learnscope")
+    lab.load(tmp_path / "run.learnscope")
+    lab.sees("120 rows")
+    expect(lab.field("Test share")).to_have_value("0.2")
+    lab.type("Test share", 0.4)
+    lab.sees("90 rows")
+    rows = []
+    for part in ("Training data", "Test data"):
+        lab.press("Export ▾")
+        rows.append(ls.read_data(downloaded(lab, part)).inputs.tolist())
+    assert len(rows[1]) == 60
+    assert sorted(rows[0] + rows[1]) == sorted(iris.inputs.tolist())
+
+
+def test_a_new_tab_brings_back_the_run_of_a_closed_one(context, tmp_path):
+    with serving(kept_in=tmp_path) as address:
+        first = Lab(context, address)
+        pick(first, "Spirals")
+        epochs(first, 2)
+        first.until(lambda: list(tmp_path.rglob("*.learnscope")))
+        second = Lab(context, address)
+        expect(second.button("Closed tab")).to_have_count(0)
+        first.page.close()
+        second.page.reload()
+        second.press("Closed tab")
+        second.until(lambda: second.readout("Epoch") == 2)
+        expect(second.button("Spirals")).to_have_attribute("aria-pressed", "true")
+        expect(second.button("Closed tab")).to_be_hidden()
+        second.page.close()
 
 
 def test_a_finger_draws_while_the_network_learns(browser, address):
@@ -173,6 +234,7 @@ def test_a_run_too_large_for_a_link_is_offered_as_a_file(lab):
     lab.type("Points", 20_000)
     lab.press("Copy link")
     lab.sees("too large for a link; save it as a file")
+    assert len(ls.load(downloaded(lab, "Save file")).problem.train) == 16_000
 
 
 def test_a_tab_gets_its_experiment_back_from_a_new_server(context, tmp_path):

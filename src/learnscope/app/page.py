@@ -17,6 +17,7 @@ from learnscope.app.controls.files import file_tools
 from learnscope.app.controls.widgets import box, button, set_attribute
 from learnscope.app.experiments.experiments_page import experiments_page
 from learnscope.app.hosting.guard import student_of
+from learnscope.app.state.keeping import Keeper
 from learnscope.app.state.plans import plan_for
 from learnscope.app.state.workspace import Workspaces
 from learnscope.app.teaching.course import Course
@@ -49,7 +50,7 @@ LAYOUTS = {
         ("Network", "Learning"),
         "New weights",
         {
-            "Inside": ("diagnoses", "diagram", "step", "editor", "line", "labels"),
+            "Inside": ("diagnoses", "diagram", "editor", "step", "line", "labels"),
             "Weights": ("editor", "weights"),
             "Statistics": ("statistics",),
         },
@@ -97,7 +98,7 @@ def add_pages(workspaces: Workspaces, first_lesson: lessons.Lesson | None) -> No
             waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
             waiting.classes("preparing")
             if name in LAYOUTS:
-                await _bench(course, name, tools)
+                await _bench(workspaces, course, name, tools)
             elif name == "lessons":
                 await lessons_page(course, tools)
             else:
@@ -139,7 +140,25 @@ def _header(dark: ui.dark_mode) -> tuple[dict[str, ui.link], ui.element]:
     return links, tools
 
 
-async def _bench(course: Course, name: str, tools: ui.element) -> None:
+def _closed_tab_button(desk: Desk, workspaces: Workspaces, keeper: Keeper, name: str) -> None:
+    """It stands in the place of "Previous run" until the tab has work of its own."""
+    bench, stem = desk.bench, workspaces.closed_tab(name)
+    if stem is None or keeper.has_file:
+        return
+    first_setup = bench.setup
+
+    async def restore() -> None:
+        await workspaces.keep(urgently=True)
+        await keeper.restore(stem)
+
+    def is_fresh() -> bool:
+        return bench.setup is first_setup and bench.run.is_untouched and not bench.earlier
+
+    element = button("Closed tab", lambda: desk.attempt(restore()), help="Bring back the runs of the last closed tab")
+    desk.follow(element, lambda: element.set_visibility(is_fresh()))
+
+
+async def _bench(workspaces: Workspaces, course: Course, name: str, tools: ui.element) -> None:
     layout, workspace = LAYOUTS[name], course.workspace
 
     async def repeat() -> None:
@@ -155,6 +174,7 @@ async def _bench(course: Course, name: str, tools: ui.element) -> None:
         back = button(
             "Previous run", lambda: desk.attempt(desk.bench.bring_back()), help="Bring back a run that was replaced"
         )
+        _closed_tab_button(desk, workspaces, workspace.keepers[name], name)
         desk.waiting = ui.label("Working… A rule's first use compiles it.").classes("remark")
         desk.waiting.visible = False
         desk.follow(back, lambda: back.set_visibility(bool(desk.bench.earlier)))

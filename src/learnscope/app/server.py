@@ -1,6 +1,7 @@
 """Starts the lab."""
 
 import errno
+import signal
 import socket
 import threading
 import webbrowser
@@ -13,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from nicegui import app, ui
 
 from learnscope import lessons
-from learnscope.app.controls.files import is_lesson
+from learnscope.app.controls.files import is_lesson, is_saved_run
 from learnscope.app.frames.feed import feed_frames
 from learnscope.app.hosting.admission import Admission
 from learnscope.app.hosting.classroom import hosting
@@ -26,7 +27,7 @@ from learnscope.app.warming import compiling_ahead, warm_up
 from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.data.reading import parse_table, read_bytes
-from learnscope.lab import archive, storage
+from learnscope.lab import storage
 from learnscope.lab.storage import Opened
 from learnscope.stage.script import painter_script, stage_style
 
@@ -42,6 +43,7 @@ def serve(file: Path | None, host: str, port: int | None, open_browser: bool, cl
     if admission := admission_for(host, classroom):
         limits.lower_for_a_class()
     setups, first_run, lesson, path = _first_experiments(file)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up as after Ctrl-C
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         address = f"http://{name_of(host)}:{listener.getsockname()[1]}{path}"
@@ -81,7 +83,7 @@ def _first_experiments(file: Path | None) -> tuple[dict[str, Setup], Opened | No
         return first_setups(), None, None, "/"
     if is_lesson(file.name, content := read_bytes(file)):
         return first_setups(), None, lessons.parse(content), "/"
-    if archive.is_archive(content) or file.suffix == ".learnscope":
+    if is_saved_run(file.name, content):
         opened = storage.from_bytes(content)
         return first_setups(), opened, None, LAYOUTS[bench_of(opened.run)].path
     return first_setups(LoadedFile(file.name, parse_table(content))), None, None, "/"

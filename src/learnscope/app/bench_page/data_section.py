@@ -20,6 +20,7 @@ from learnscope.core.errors import InputError
 from learnscope.core.settings import About
 from learnscope.data.dataset import TASKS
 from learnscope.data.generators import SOURCES, Recipe
+from learnscope.data.prepared import Preparation, Prepared
 from learnscope.data.reading import column_names, parse_table
 from learnscope.data.table import Table
 from learnscope.views.thumbnails import FEATURED_DATA, FEATURED_SHAPES
@@ -37,9 +38,7 @@ class DataSection:
         self._recipe = Form(
             desk, self._read_recipe, self._write_recipe, self._recipe_has, lambda _: self.bench.allows("data")
         )
-        self._preparation = Form(
-            desk, lambda: self.bench.run.problem.options, self._write_option, self._preparation_has, self.bench.allows
-        )
+        self._preparation = Form(desk, self._read_options, self._write_option, self._preparation_has, self.bench.allows)
         desk.take_table = self._load
 
     @property
@@ -87,7 +86,16 @@ class DataSection:
 
     def _preparation_has(self, name: str) -> bool:
         setup = self.bench.setup
-        return not setup.by_hand and (name not in ("test_share", "split_seed") or setup.own_test is None)
+        can_split = setup.own_test is None or (name == "test_share" and isinstance(setup.source, Samples))
+        return not setup.by_hand and (can_split or name not in ("test_share", "split_seed"))
+
+    def _read_options(self) -> Preparation:
+        """Samples that came already split show the share that they have."""
+        problem: Prepared = self.bench.run.problem
+        if self.bench.setup.own_test is None:
+            return problem.options
+        percent = round(100 * len(problem.test) / (len(problem.train) + len(problem.test)))
+        return problem.options.changed(test_share=min(percent, 99) / 100)
 
     def _read_recipe(self) -> Recipe:
         return self._source.recipe if isinstance(self._source, Generated) else Recipe()
@@ -102,7 +110,7 @@ class DataSection:
 
     async def _write_option(self, name: str, value: Any) -> None:
         """The weights are not kept: they have seen the rows that would now be for testing, or other units."""
-        await self.bench.start(lambda setup: replace(setup, options=setup.options | {name: value}))
+        await self.bench.start(lambda setup: setup.with_option(name, value))
 
     async def _revise_file(self, **changes: Any) -> None:
         assert self._file is not None

@@ -38,7 +38,7 @@ class Editor:
 
     def _build(self) -> None:
         if self.bench.look.selected is not None:
-            with box("editor"):
+            with box("editor comes-into-view"):
                 self._fields(self.bench.look.selected[0])
         elif self.offers_tables and self.bench.allows("weights"):
             html.h2("Type weights")

@@ -1,15 +1,19 @@
 """The Evolution bench's choice of objective: built in, typed, or a network's weights."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from nicegui import ui
 
 from learnscope.app.controls.desk import Desk
 from learnscope.app.controls.forms import as_text, control
 from learnscope.app.controls.widgets import box, choice, gallery
 from learnscope.app.state.setups import Generated, NetworkWeights, Posed
+from learnscope.core.errors import InputError
 from learnscope.core.formula import Formula
 from learnscope.core.numbers import typed_number
 from learnscope.core.settings import About
@@ -21,6 +25,18 @@ from learnscope.networks.mlp import MLP
 from learnscope.views.thumbnails import FEATURED_OBJECTIVES
 
 NETWORK, OTHER_BENCH = "network", "other bench"
+
+
+def _bound(text: str) -> float:
+    """A number, or a formula without variables, such as 2*pi."""
+    try:
+        return typed_number(text)
+    except InputError:
+        with suppress(InputError):
+            formula = Formula(re.sub(r"(?<=\d)(?=pi|π)", "*", text), 1)
+            if np.isfinite(value := formula(np.array([[np.nan]]))[0]):
+                return float(value)
+        raise
 
 
 class ObjectiveSection:
@@ -60,7 +76,7 @@ class ObjectiveSection:
                 self.desk, about, lambda: getattr(self._objective.formula, "text", ""), self._type_formula, wide=True
             )
         about = About(
-            "Bounds", "The lowest and highest value of the variables. A semicolon begins the next variable's."
+            "Bounds", "The lowest and highest value, such as -pi, pi. A semicolon begins the next variable's."
         )
         control(self.desk, about, lambda: "; ".join(map(as_text, self._pairs())), self._type_bounds)
         about = About("Variables", "How many variables the sums, products and means run over.", symbol="n")
@@ -125,8 +141,9 @@ class ObjectiveSection:
         self._waiting_formula = ""
 
     async def _type_bounds(self, text: str) -> None:
+        text = re.sub(r"\s*([*/^])\s*", r"\1", text)  # other blanks part the two bounds
         parts = [part.replace(", ", " ").split() for part in text.split(";") if part.strip()]
-        bounds = [list(map(typed_number, part[0].split(",") if len(part) == 1 else part)) for part in parts]
+        bounds = [list(map(_bound, part[0].split(",") if len(part) == 1 else part)) for part in parts]
         if self._waiting_formula:
             await self._type_formula(self._waiting_formula, bounds)
         else:

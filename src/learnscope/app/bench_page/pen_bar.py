@@ -8,9 +8,9 @@ from typing import Any
 from nicegui import ui
 
 from learnscope.app.controls.desk import Desk
+from learnscope.app.controls.export_menu import sample_downloads
 from learnscope.app.controls.widgets import box, button, choice, complaint, set_attribute
 from learnscope.app.state import drawing
-from learnscope.data.writing import dataset_csv
 from learnscope.views.palette import class_color
 
 MOST_CLASS_BUTTONS = 26
@@ -61,7 +61,5 @@ def _tools(desk: Desk) -> None:
 
 
 def _save_csv(desk: Desk) -> None:
-    problem = desk.bench.run.problem
-    for name, data in {"points.csv": problem.train, "test-points.csv": problem.test}.items():
-        if len(data):
-            ui.download.content(dataset_csv(data).encode("utf-8-sig"), name, "text/csv")
+    for name, content in sample_downloads(desk.bench).values():
+        ui.download.content(content(), name, "text/csv")

@@ -16,7 +16,7 @@ from learnscope.core.settings import About
 from learnscope.views.error_surface import offered_weights, surface_axes
 from learnscope.views.hidden_space import hidden_layers
 from learnscope.views.look import COMPONENTS
-from learnscope.views.panels import COMPANIONS, PANELS, offered_views
+from learnscope.views.panels import PANELS, offered_views, picture_names
 from learnscope.views.pictures import coordinate_names, explores, pictured
 from learnscope.views.projection import axes_of
 
@@ -33,12 +33,9 @@ def picture_card(desk: Desk) -> None:
             set_attribute(element, "title", help)
 
     def shown() -> list[str]:
-        companions = [
-            name for name, kind in COMPANIONS.items() if name in bench.look.views and kind.applies(bench.moment)
-        ]
-        return (
-            [] if "off" in bench.look.views else ["picture", "rival"] if bench.rival_setup else ["picture", *companions]
-        )
+        if "off" in bench.look.views:
+            return []
+        return ["picture", "rival"] if bench.rival_setup else picture_names(bench.moment, bench.look)
 
     def pictures() -> None:
         for name in shown():

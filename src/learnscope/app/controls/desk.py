@@ -1,7 +1,8 @@
 """What the parts of a page share: keeping every control true to what it shows, and on a bench's page the bench."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Mapping
 from time import monotonic
 from typing import Any
 
@@ -15,8 +16,15 @@ from learnscope.lab.storage import Opened
 PATIENCE = 0.6  # seconds
 
 
+def labelled(message: str, labels: Mapping[str, str]) -> str:
+    """With settings called as the page calls them. What the user typed is in quotes, and stays."""
+    name = r"'[^']*'|^\w+|\b\w+_\w+|\w+(?= must )"
+    return re.sub(name, lambda found: labels.get(found[0], found[0]), message)
+
+
 class Controls:
-    def __init__(self) -> None:
+    def __init__(self, labels: Callable[[], Mapping[str, str]] = dict) -> None:
+        self.labels = labels  # of the settings that a complaint may name
         self.dialogs = ui.element().classes("offstage")
         self.waiting: ui.element | None = None  # shown while an action takes long
         self._followers: list[tuple[ui.element, Callable[[], Any]]] = []
@@ -48,7 +56,7 @@ class Controls:
         self._followers = [follower for follower in self._followers if not follower[0].is_deleted]
 
     def complain(self, place: ui.label, text: str) -> None:
-        place.text, self._complaint = text, place
+        place.text, self._complaint = labelled(text, self.labels()), place
 
     def forgive(self) -> None:
         if self._complaint is not None and not self._complaint.is_deleted:

@@ -15,6 +15,8 @@ from learnscope.app.hosting.darkroom import develop
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.setups import Generated, NetworkWeights
 from learnscope.core.errors import InputError
+from learnscope.data.prepared import Prepared
+from learnscope.data.writing import dataset_csv
 from learnscope.export.figures import FIGURE_FORMATS
 from learnscope.export.files import shown_bytes, table_bytes
 from learnscope.export.script import script
@@ -75,7 +77,7 @@ def _downloads(bench: Bench) -> Downloads:
     pictures = panels_on(moment, replace(bench.look, rival=moment if bench.player.errands.rival else None))[:-1]
     parts = [name for name in (*pictures, "curve", "diagram") if PANELS[name].applies(moment)]
     titles = {"picture": "Picture", "rival": "Picture of B", "curve": "Curve"}
-    downloads = {}
+    downloads: dict[str, tuple[str, Callable[[], bytes]]] = {}
     for part in (None, *parts):
         row = "All on the stage" if part is None else titles.get(part) or PANELS[part].title
         stem = f"{model} {part or ''}".strip().replace(" ", "-")
@@ -85,8 +87,21 @@ def _downloads(bench: Bench) -> Downloads:
     downloads["Replay with a slider"] = (f"{model}.html", partial(_shown, bench, "html"))
     for table in tables_of(bench.run):
         downloads[f"{table.capitalize()} as a table"] = (f"{model}-{table}.csv", partial(_table, bench, table))
+    downloads |= sample_downloads(bench)
     downloads["Script that repeats it"] = (f"{model}_run.py", partial(_script, bench))
     return downloads
+
+
+def sample_downloads(bench: Bench) -> Downloads:
+    def content(part: str) -> bytes:
+        return dataset_csv(getattr(bench.run.problem, part)).encode("utf-8-sig")
+
+    parts = {"train": ("Training data", "points.csv"), "test": ("Test data", "test-points.csv")}
+    return {
+        title: (name, partial(content, part))
+        for part, (title, name) in parts.items()
+        if isinstance(bench.run.problem, Prepared) and len(getattr(bench.run.problem, part))
+    }
 
 
 def _on_screen(bench: Bench) -> tuple[Run, Selection]:
@@ -95,7 +110,9 @@ def _on_screen(bench: Bench) -> tuple[Run, Selection]:
     def copied() -> tuple[Run, Selection]:
         seen, rival = bench.player.snapshot(), bench.player.errands.rival
         look = replace(bench.look, past=seen.past, ghosts=seen.ghosts, rival=seen.rival, selected=None, weight=None)
-        look = replace(look, unfinished=None, rival_views=bench.views_of(seen.rival) if seen.rival else frozenset())
+        look = replace(
+            look, unfinished=None, rival_views=bench.switches.views_of(seen.rival) if seen.rival else frozenset()
+        )
         return bench.run.branch(), Selection(panels_on(seen.moment, look), look, rival.branch() if rival else None)
 
     return asyncio.run(bench.player.do(copied))

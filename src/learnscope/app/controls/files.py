@@ -40,17 +40,21 @@ def is_lesson(name: str, content: bytes) -> bool:
     return name.lower().endswith(SUFFIX) or content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"+++")
 
 
+def is_saved_run(name: str, content: bytes) -> bool:
+    return name.lower().endswith(".learnscope") or archive.is_archive(content)
+
+
 async def receive(desk: Desk, name: str, content: bytes) -> None:
     """A saved run, a lesson, or a table if this bench takes those."""
     if is_lesson(name, content):
         await desk.take_lesson(content)
-    elif desk.take_table and not archive.is_archive(content) and not name.lower().endswith(".learnscope"):
-        await desk.take_table(name, content)
-    elif not archive.is_archive(content) and not desk.take_table:
-        raise InputError("The file is not a saved run. Tables go on the Networks bench.")
-    else:
+    elif is_saved_run(name, content):
         desk.bench.require("open other runs", "all")
         await desk.take_run(await asyncio.to_thread(storage.from_bytes, content))
+    elif desk.take_table:
+        await desk.take_table(name, content)
+    else:
+        raise InputError("The file is not a saved run. Tables go on the Networks bench.")
 
 
 def file_tools(desk: Desk, hint: str, trouble: str) -> None:
@@ -62,7 +66,14 @@ def file_tools(desk: Desk, hint: str, trouble: str) -> None:
         ui.download.content(await packed(bench, storage.to_bytes), f"{bench.setup.model}.learnscope")
 
     async def link() -> None:
-        await copy_link(f"#run={await packed(bench, storage.to_link)}", news)
+        try:
+            await copy_link(f"#run={await packed(bench, storage.to_link)}", news)
+        except InputError as refusal:
+            with desk.dialogs, ui.dialog(value=True) as dialog, box("card sheet"):
+                ui.label(str(refusal))
+                with box("chips"):
+                    button("Save file", lambda: desk.attempt(save(), error), "chip primary").on("click", dialog.close)
+                    button("Close", dialog.close)
 
     opener = file_button(
         desk, "Open", f"A saved run, a lesson or a table. {hint}".strip(), lambda *file: receive(desk, *file), error

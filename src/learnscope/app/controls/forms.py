@@ -1,13 +1,12 @@
 """Controls, derived from the declarations of settings."""
 
-import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from nicegui import ui
 
-from learnscope.app.controls.desk import Controls
+from learnscope.app.controls.desk import Controls, labelled
 from learnscope.app.controls.widgets import box, complaint, set_attribute
 from learnscope.core.errors import InputError
 from learnscope.core.numbers import typeset
@@ -17,6 +16,7 @@ Write = Callable[[Any], Awaitable[Any]]
 Submit = Callable[[Any], Awaitable[None]]
 Show = Callable[[Any], object]
 
+STOP_RULES = ("generations", "evaluations", "target_value", "patience", "min_diversity")
 _CAPTIONS = {"relu": "ReLU", "desieno": "DeSieno", "center": "One place", "least-squares": "Least squares"}
 _CAPTIONS |= {name: name.upper() for name in ("pca", "ols", "lvq1", "olvq1", "lvq2.1", "lvq3")}
 
@@ -33,8 +33,12 @@ class Form:
 
     def add(self, group: str) -> None:
         """The controls under one heading; those without a heading if `group` is empty."""
+
+        def comes_later(declaration: Declaration) -> bool:
+            return not (declaration.about.stops if group == "Learning" else declaration.name in STOP_RULES)
+
         # The base classes declare the plan first, but the rates matter more.
-        for declaration in sorted(self.read().declarations(), key=lambda d: group == "Learning" and not d.about.stops):
+        for declaration in sorted(self.read().declarations(), key=comes_later):
             if declaration.about.group == group:
                 self._add_one(declaration)
 
@@ -55,7 +59,7 @@ class Form:
             try:
                 await self.write(name, value)
             except InputError as error:
-                raise InputError(re.sub(f"^{name}", about.label, str(error))) from None
+                raise InputError(labelled(str(error), {name: about.label})) from None
 
         control(
             self.desk,

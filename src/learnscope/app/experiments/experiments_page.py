@@ -49,7 +49,8 @@ class ResultsPage:
     def __init__(
         self, workspace: Workspace, tools: ui.element, paths: dict[str, str], above: Callable[[Controls], None]
     ):
-        self.workspace, self.board, self.paths, self.controls = workspace, workspace.board, paths, Controls()
+        self.workspace, self.board, self.paths = workspace, workspace.board, paths
+        self.controls = Controls(lambda: self.board.plan.labels if self.board.plan else {})
         self._seen: Any = None
         with tools.clear():
             self.controls.rebuild(lambda: self.board.shown, self._export_menu, "chips")

@@ -73,6 +73,7 @@ class Feed:
             try:
                 await asyncio.gather(*tasks)
             finally:
+                self._pointer.let_go()
                 for task in tasks:
                     task.cancel()
 
@@ -133,7 +134,7 @@ class Feed:
         look = replace(look, chronicle=snapshot.chronicle, ghosts=snapshot.ghosts, rival=snapshot.rival)
         look = replace(look, detail=self._pacer.detail)
         if snapshot.rival:
-            look = replace(look, rival_views=bench.views_of(snapshot.rival))
+            look = replace(look, rival_views=bench.switches.views_of(snapshot.rival))
         panels: dict[str, Panel] = {}
         for name, (width, height) in self._sizes.items():
             kind, age = PANELS.get(name), now - self._sent_at.get(name, 0)

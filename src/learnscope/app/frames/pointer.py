@@ -7,12 +7,13 @@ import numpy as np
 
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.building import ACTIONS
-from learnscope.app.state.drawing import Stroke
+from learnscope.app.state.drawing import BRUSHES, Stroke
 from learnscope.core.errors import InputError
 from learnscope.core.scene import Action, Scene, Spots, Tip
 from learnscope.stage.touch import Touch
 
 DOUBLE_CLICK_SECONDS = 0.4
+SPRAY_SECONDS = 0.12  # between the points of a spray that is held still
 CLICK_PIXELS = 4  # a press that moves less is a click
 
 
@@ -24,12 +25,16 @@ class Pointer:
         self.is_dragging = False
         self._waiting_clicks: list[asyncio.Task[None]] = []
         self._stroke: Stroke | None = None
+        self._spraying: asyncio.Task[None] | None = None
         self._over: dict[str, Any] | None = None
         self._press: tuple[Touch, tuple[Spots, int] | None] | None = None
 
     def show(self, scenes: dict[str, Scene]) -> None:
         """Note the scenes that the page is being sent."""
         self._scenes = self._scenes | scenes
+
+    def let_go(self) -> None:
+        self._stroke = None
 
     def tip(self, bench: Bench) -> Tip:
         touch = self._touch(self._over) if self._over else None
@@ -79,11 +84,21 @@ class Pointer:
 
     async def _draw(self, kind: str, touch: Touch, bench: Bench) -> None:
         if kind == "down" and touch.is_inside:
-            self._stroke = Stroke(touch.span / touch.pixels)
+            self._stroke = Stroke(touch.span / touch.pixels, touch.low, touch.low + touch.span)
         elif kind != "move" or not bench.is_drawing:
-            self._stroke = None
-        if self._stroke and touch.is_inside:
-            await _perform(Action("draw", (self._stroke, touch.place)), bench)
+            self.let_go()
+        if (stroke := self._stroke) and (touch.is_inside or bench.pen.tool in BRUSHES):
+            await _perform(Action("draw", (stroke, touch.place)), bench)
+            if kind == "down" and bench.pen.tool == "spray":
+                self._spraying = asyncio.create_task(self._spray_on(stroke, bench))
+
+    async def _spray_on(self, stroke: Stroke, bench: Bench) -> None:
+        while True:
+            await asyncio.sleep(SPRAY_SECONDS)
+            if self._stroke is not stroke or not bench.is_drawing or bench.pen.tool != "spray":
+                return
+            if self._over and (touch := self._touch(self._over)) and touch.is_inside:
+                await _perform(Action("draw", (stroke, None)), bench)
 
     def _touch(self, gesture: dict[str, Any]) -> Touch | None:
         if (scene := self._scenes.get(gesture["panel"])) is None:

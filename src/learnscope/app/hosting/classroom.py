@@ -39,6 +39,10 @@ class Classroom(Workspaces):
     def pacer(self) -> Pacer:
         return SharedPacer(self._easel)
 
+    def closed_tab(self, bench: str) -> str | None:
+        """It may be another student's."""
+        return None
+
     async def set_hidden(self, workspace: Workspace, hidden: bool) -> None:
         for bench in list(workspace.benches.values()):
             await bench.player.hold(hidden)
@@ -64,7 +68,7 @@ class Classroom(Workspaces):
         for workspace in list(self._of_tab.values()):
             await workspace.board.stop()
         close_darkroom()
-        shutil.rmtree(self._folder, ignore_errors=True)  # after SIGTERM, nothing else would
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _make_room(self, tab: str, student: str) -> None:
         others = [

@@ -1,17 +1,15 @@
 """One bench of one tab: its setup, its run, and how that is looked at."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from learnscope.app.state import comparing
+from learnscope.app.state.looking import ViewSwitches, on_same_plane, zoomed
 from learnscope.app.state.notes import setup_of
-from learnscope.app.state.setups import Data, LoadedFile, Samples, Setup
-from learnscope.core import limits
+from learnscope.app.state.setups import Data, Samples, Setup
+from learnscope.app.state.shelf import Shelf, would_lose_data
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
@@ -22,10 +20,7 @@ from learnscope.lab.run import Run, draw_seed
 from learnscope.lab.speeds import Speed
 from learnscope.lab.storage import Opened
 from learnscope.views.look import Look
-from learnscope.views.panels import first_views
-from learnscope.views.pictures import window_of
 
-MOST_ZOOM = 1000
 TABLE_ROWS = 40
 ARRIVAL_SECONDS = 2  # that a change waits for a replay to end
 ABOUT_THE_START = ("start_weights", "weight_range", "centers", "placing_share")
@@ -38,26 +33,17 @@ class Pen:
     is_test: bool = False
 
 
-def _own_data(setup: Setup) -> Any:
-    """What the user drew, pasted or loaded, and may have nowhere else."""
-    source = setup.source
-    return source.table if isinstance(source, LoadedFile) else source if isinstance(source, Samples) else None
-
-
 class Bench:
     """Changes are made on the player's thread. A failed one raises InputError, and leaves all as it was."""
 
     def __init__(self, setup: Setup, speed: Speed, on_change: Callable[[], None]):
         self.setup, self.look, self.pen = setup, Look(), Pen()
         self.player = Player(speed, on_change)
-        self.earlier: deque[tuple[Setup, Run, Look]] = deque()
+        self.earlier, self.switches = Shelf(), ViewSwitches()
         self.rival_setup: Setup | None = None
         self._as_set_up: tuple[Any, Any] | None = None  # the run's learner and problem that the setup last agreed with
         self._compiled: set[type] = set()
         self.notice = ""  # what the last change did that the user may not expect
-        self._switched: defaultdict[str, dict[str, bool]] = defaultdict(
-            dict
-        )  # each model's views, as the user set them
 
     @property
     def run(self) -> Run:
@@ -158,11 +144,7 @@ class Bench:
                 )
             else:
                 weights = None
-            try:
-                self.begin(setup, weights)
-            except InputError:
-                self.begin(setup.without_settings())
-                self.notice = "Some settings did not suit these data, so all are back at their defaults."
+            self.begin_anyhow(setup, weights)
             if not self.run.is_untouched:
                 self.notice = "The network has kept its weights. Press “New weights” to begin afresh."
 
@@ -198,12 +180,19 @@ class Bench:
         def job() -> None:
             if self.earlier:
                 setup, run, look = self.earlier.pop()
-                if not self.run.is_untouched or self._would_lose_data(setup):
+                if not self.run.is_untouched or would_lose_data(self.setup, setup):
                     self.earlier.appendleft((self.setup, self.run, self.look))
                 self.player.pause()
                 self.show(setup, run, look)
 
         await self.do(job)
+
+    def begin_anyhow(self, setup: Setup, weights: Any = None) -> None:
+        try:
+            self.begin(setup, weights)
+        except InputError:
+            self.begin(setup.without_settings())
+            self.notice = "Some settings did not suit these data, so all are back at their defaults."
 
     def begin(self, setup: Setup, weights: Any = None, otherwise: Setup | None = None) -> None:
         """With the weights if they fit. Otherwise the settings that came with them go too."""
@@ -214,26 +203,15 @@ class Bench:
             setup = replace(otherwise or setup, passing={})
         run = run or setup.start()
         same_plane = setup.source is self.setup.source and setup.model == self.setup.model
-        look = Look(axes=self.look.axes, window=self.look.window, turn=self.look.turn) if same_plane else Look()
+        look = on_same_plane(self.look) if same_plane else Look()
         if inherits and (same_plane or not (run.problem.scaled or self.run.problem.scaled)):
             look = replace(look, polygons=self.look.polygons)
         self.take(setup, run, look, keep_present=self.run.has_history or not inherits)
 
     def take(self, setup: Setup, run: Run, look: Look, keep_present: bool = True, keep_data: bool = True) -> None:
-        if (keep_present and not self.run.is_untouched) or (keep_data and self._would_lose_data(setup)):
-            self.set_aside(self.setup, self.run, self.look)
+        if (keep_present and not self.run.is_untouched) or (keep_data and would_lose_data(self.setup, setup)):
+            self.earlier.put(self.setup, self.run, self.look)
         self.show(setup, run, look)
-
-    def set_aside(self, setup: Setup, run: Run, look: Look) -> None:
-        self.earlier.append((setup, run, look))
-        if len(self.earlier) > limits.EARLIER_RUNS:  # a run can be repeated, and a drawing cannot
-            last_with = {_own_data(kept): k for k, (kept, _, _) in enumerate(self.earlier) if _own_data(kept)}
-            # and what was there before a lesson outlasts the attempts at it
-            worth = [(kept.part is None, k in last_with.values()) for k, (kept, _, _) in enumerate(self.earlier)]
-            del self.earlier[min(range(limits.EARLIER_RUNS), key=worth.__getitem__)]
-
-    def _would_lose_data(self, setup: Setup) -> bool:
-        return _own_data(self.setup) not in (None, _own_data(setup))
 
     # Changes to the present run
 
@@ -259,41 +237,19 @@ class Bench:
         return start.weights if isinstance(start.learner, HasWeights) and not start.is_untouched else None
 
     async def see(self, **changes: Any) -> None:
-        def job() -> None:
-            self.look = replace(self.look, **changes)
-            self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1
-
-        await self.player.do(job)
+        await self.player.do(lambda: self._look_with(replace(self.look, **changes)))
         self.player.on_change()
 
     async def zoom(self, factor: float, across: float = 0.5, up: float = 0.5) -> None:
-        """Scale the picture's window about a point, which is given in shares of the window."""
-        whole, present = (
-            np.array(window_of(self.moment, look)) for look in (replace(self.look, window=None), self.look)
-        )
-        span = present[2:] - present[:2]
-        low = present[:2] + (across, up) * span * (1 - factor)
-        if (
-            1 / MOST_ZOOM < span[0] * factor / (whole[2] - whole[0]) < MOST_ZOOM
-            and (span * factor > 1e-12 * np.abs(low)).all()
-        ):
-            await self.see(window=(*low.tolist(), *(low + span * factor).tolist()))
+        await self.see(window=zoomed(self.moment, self.look, factor, (across, up)))
 
     async def toggle(self, view: str) -> None:
-        self._switched[self.setup.model][view] = view not in self.look.views
-        await self.see(views=self._views())
+        self.switches.switch(self.setup.model, view, view not in self.look.views)
+        await self.see(views=self.switches.views_of(self.moment))
 
-    def preset_views(self, models: Iterable[str], views: Iterable[str]) -> None:
-        """The usual ones and these, for the next run."""
-        self._switched.update({model: dict.fromkeys(views, True) for model in models})
-
-    def _views(self) -> frozenset[str]:
-        self.player.hurries = self._switched[self.setup.model].get("off", False)
-        return self.views_of(self.moment)
-
-    def views_of(self, moment: Moment) -> frozenset[str]:
-        switched = self._switched[moment.learner.name]
-        return frozenset(name for name in first_views(moment) | switched.keys() if switched.get(name, True))
+    def _look_with(self, look: Look) -> None:
+        self.look, self.player.hurries = look, "off" in look.views
+        self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1
 
     def compile(self, run: Run) -> None:
         """Now, so that play answers at once."""
@@ -306,5 +262,4 @@ class Bench:
         self.player.pauses_at_plan = setup.part is not None
         self.player.load(run)
         self.agree(setup)
-        self.look = replace(look, views=self._views())
-        self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1
+        self._look_with(replace(look, views=self.switches.views_of(self.moment)))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from learnscope.app.state.looking import on_same_plane
 from learnscope.app.state.setups import Setup
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import InputError
@@ -36,12 +37,12 @@ def begin(bench: "Bench", model: str | None) -> None:
 def swap(bench: "Bench") -> None:
     if bench.rival_setup and (rival := bench.player.errands.rival):
         setup, bench.rival_setup, bench.player.errands.rival = bench.rival_setup, bench.setup, bench.run
-        bench.show(setup, rival, Look(axes=bench.look.axes, window=bench.look.window, turn=bench.look.turn))
+        bench.show(setup, rival, on_same_plane(bench.look))
 
 
 def end(bench: "Bench") -> None:
     if bench.rival_setup and (rival := bench.player.errands.rival) and not rival.is_untouched:
-        bench.set_aside(bench.rival_setup, rival, Look())
+        bench.earlier.put(bench.rival_setup, rival, Look())
     bench.rival_setup = bench.player.errands.rival = None
 
 

@@ -8,7 +8,6 @@ from learnscope.app.state import comparing
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.setups import Data, Samples
 from learnscope.core.arrays import Floats
-from learnscope.core.errors import InputError
 from learnscope.data.sketch import Sketch, can_sketch
 from learnscope.views.look import Look
 from learnscope.views.pictures import window_of
@@ -20,6 +19,7 @@ TOOLS = {
     "relabel": "Brush over points to give them the chosen class, as training or test points.",
     "erase": "Brush over points to erase them. Every class keeps one.",
 }
+BRUSHES = ("relabel", "erase")
 # Each touch of the pen while the run plays puts all the rows in the journal.
 MOST_JOURNALED, MOST_JOURNALED_ROWS = 600, 500_000
 REACH = 14  # pixels
@@ -40,12 +40,7 @@ def take_up(bench: Bench) -> None:
 
 def begin_blank(bench: Bench, of_function: bool = False) -> None:
     sketch = Sketch.blank(of_function)
-    setup = bench.setup.with_data(Samples(sketch.train, sketch.test))
-    try:
-        bench.begin(setup)
-    except InputError:
-        bench.begin(setup.without_settings())
-        bench.notice = "Some settings did not suit two points, so all are back at their defaults."
+    bench.begin_anyhow(bench.setup.with_data(Samples(sketch.train, sketch.test)))
     bench.look, bench.pen = replace(bench.look, window=BLANK_WINDOW), replace(bench.pen, tool="add", label=0)
 
 
@@ -65,18 +60,24 @@ def undo(bench: Bench) -> None:
 class Stroke:
     """From a press to its release: one thing to undo."""
 
-    def __init__(self, pixel: Floats):
+    def __init__(self, pixel: Floats, low: Floats | float = -np.inf, high: Floats | float = np.inf):
         self._pixel = pixel  # its width and height in the data's units
+        self._low, self._high = low, high  # the corners of what is in sight
         self._before: Data | None = None
         self._held: int | None = None
         self._last: Floats | None = None
 
-    def reach(self, bench: Bench, place: Floats) -> None:
+    def reach(self, bench: Bench, place: Floats | None) -> None:
+        """Without a place, the pen has rested where it was."""
         pen, sketch, is_first = bench.pen, sketch_of(bench), self._last is None
-        if pen.tool == "spray" and self._last is not None and self._pixels_between(place, self._last) < REACH / 3:
+        last = place if self._last is None else self._last
+        assert last is not None
+        if place is None:
+            place = last
+        elif pen.tool == "spray" and not is_first and np.linalg.norm((place - last) / self._pixel) < REACH / 3:
             return
         self._last, label = place, min(pen.label, len(sketch.data.classes or [None]) - 1)
-        distances = np.nan_to_num(self._pixels_between(sketch.places, place), nan=np.inf)
+        distances = self._pixels_from_way(sketch.places, last, place)
         near = distances <= REACH
         if is_first and near.any():
             self._held = int(distances.argmin())
@@ -86,7 +87,7 @@ class Stroke:
             sketch = sketch.added(np.random.default_rng().normal(place, REACH * self._pixel)[None], label, pen.is_test)
         elif pen.tool == "move" and self._held is not None and not is_first:
             sketch = sketch.moved(self._held, place)
-        elif pen.tool in ("relabel", "erase") and near.any():
+        elif pen.tool in BRUSHES and near.any():
             sketch = sketch.erased(near) if pen.tool == "erase" else sketch.relabelled(near, label, pen.is_test)
         else:
             return
@@ -94,8 +95,12 @@ class Stroke:
         bench.look = replace(bench.look, window=window_of(bench.moment, bench.look))  # or it would slide under the pen
         _adopt(bench, Samples(sketch.train, sketch.test, before=self._before))
 
-    def _pixels_between(self, places: Floats, place: Floats) -> Floats:
-        return np.asarray(np.linalg.norm((places - place) / self._pixel, axis=-1))
+    def _pixels_from_way(self, places: Floats, start: Floats, end: Floats) -> Floats:
+        """A quick hand reports few places, so the whole way between two counts. Points out of sight are spared."""
+        offsets, way = (places - start) / self._pixel, (end - start) / self._pixel
+        along = np.clip(offsets @ way / (way @ way or 1), 0, 1)
+        in_sight = ((self._low <= places) & (places <= self._high)).all(axis=1)
+        return np.where(in_sight, np.linalg.norm(offsets - along[:, None] * way, axis=1), np.inf)
 
 
 def _source(bench: Bench) -> Data:
@@ -113,7 +118,7 @@ def _adopt(bench: Bench, data: Data) -> None:
         bench.take(setup, setup.start(), Look(window=look.window))
         bench.notice = "Other classes need a new network. “Previous run” brings back the trained one."
     else:
-        if isinstance(data, Samples):
+        if isinstance(data, Samples) and data.test is not None:
             run.set_data(data.subject, data.test)
         else:
             split = setup.start().problem

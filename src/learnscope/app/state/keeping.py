@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import logging
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +47,14 @@ def trim_folder(folder: Path, most_bytes: int) -> None:
             file.unlink()
 
 
+def latest_stem(bench: str, but_not: Collection[str]) -> str | None:
+    """What the files of the tab begin with that last changed this bench."""
+    with suppress(OSError):  # another server has just removed one
+        files = sorted(tabs_folder().glob(f"*-{bench}-0.learnscope"), key=lambda file: -file.stat().st_mtime)
+        return next((stem for file in files if (stem := file.stem.removesuffix("-0")) not in but_not), None)
+    return None
+
+
 class Mark(NamedTuple):
     """It differs whenever there is something new to keep."""
 
@@ -60,8 +69,8 @@ class Keeper:
     """Of one bench of one tab. File 0 holds its present run, and the next ones its earlier runs."""
 
     def __init__(self, folder: Path, tab: str, name: str, bench: Bench):
-        self._folder = folder
-        self._bench, self._stem = bench, f"{hashlib.sha256(tab.encode()).hexdigest()[:32]}-{name}"
+        self._folder, self._bench = folder, bench
+        self.stem = f"{hashlib.sha256(tab.encode()).hexdigest()[:32]}-{name}"
         self._kept: list[Mark] | None = None  # the marks of what is on disk; None unless the bench is open
         self._rests_until = 0.0
         self._turn = asyncio.Lock()
@@ -76,21 +85,26 @@ class Keeper:
 
     async def open(self) -> None:
         """Give the bench its first run: the one that was kept, if there is one."""
-        bench, trouble = self._bench, ""
-        if bench.is_open:
-            return
-        for file in filter(Path.exists, map(self._file, range(MOST_FILES))):
+        if not self._bench.is_open:
+            await self.restore(self.stem)
+            self._kept = await self._bench.player.do(self._marks)
+
+    async def restore(self, stem: str) -> None:
+        """The runs of this tab, or of a closed one."""
+        bench, trouble, is_first = self._bench, "", True
+        for file in filter(Path.exists, (self._file(number, stem) for number in range(MOST_FILES))):
             try:
                 opened = await asyncio.to_thread(storage.from_bytes, await asyncio.to_thread(read_bytes, file))
             except InputError as error:
                 trouble = f"One of this tab's experiments could not be brought back. {error}"
                 continue
-            if bench.is_open:
-                bench.earlier.append((setup_of(*opened), opened.run, Look()))
-            else:
+            if is_first:
                 await bench.adopt(opened)
+            else:
+                bench.earlier.append((setup_of(*opened), opened.run, Look()))
+            is_first = False
         await bench.open()
-        bench.notice, self._kept = trouble, await bench.player.do(self._marks)
+        bench.notice = trouble
 
     async def keep(self, urgently: bool = False) -> None:
         async with self._turn:
@@ -122,5 +136,5 @@ class Keeper:
         for number in range(len(runs), MOST_FILES):
             self._file(number).unlink(missing_ok=True)
 
-    def _file(self, number: int) -> Path:
-        return self._folder / f"{self._stem}-{number}.learnscope"
+    def _file(self, number: int, stem: str = "") -> Path:
+        return self._folder / f"{stem or self.stem}-{number}.learnscope"

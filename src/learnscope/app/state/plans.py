@@ -13,7 +13,7 @@ from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.experiments.sweep import Sweep
 from learnscope.lab.experiments.trials import Job
 from learnscope.lab.experiments.validation import Validation
-from learnscope.lab.learners import NETWORKS, SCHEMES
+from learnscope.lab.learners import LEARNERS, NETWORKS, SCHEMES
 from learnscope.lab.run import Run
 
 NOT_VARIED = ("generations", "evaluations", "target_error", "target_value", "extra_inputs")
@@ -47,6 +47,10 @@ class Plan:
         shared = (d for d in first.declarations() if all(d.name in type(other).model_fields for other in others))
         return {d.name: d for d in sorted(shared, key=lambda d: not d.about.group) if d.name not in NOT_VARIED}
 
+    @property
+    def labels(self) -> dict[str, str]:
+        return {d.name: d.about.label for model in self.models for d in LEARNERS[model].declarations()}
+
     def with_models(self, models: tuple[str, ...]) -> Self:
         plan = replace(self, models=models)
         return replace(plan, varied=tuple(pair for pair in self.varied if pair[0] in plan.offered))
@@ -62,7 +66,7 @@ class Plan:
         options = self.setup.run_options
         if self.validates:
             if isinstance(source := self.setup.source, Samples):  # its test rows were split off from the same data
-                subject = source.subject.joined(source.test)
+                subject = source.pooled
             options = {
                 name: value for name, value in options.items() if name not in ("test", "test_share", "split_seed")
             }

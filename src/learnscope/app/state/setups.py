@@ -14,6 +14,7 @@ from learnscope.data.table import Table
 from learnscope.evolution.objectives import Objective, objective
 from learnscope.lab.learners import LEARNERS
 from learnscope.lab.neuroevolution import USUAL_BOUNDS, USUAL_HIDDEN, network_objective
+from learnscope.lab.on_paper import AS_ON_PAPER, PLAIN_SETTINGS
 from learnscope.lab.run import Run
 from learnscope.networks.mlp import MLP
 from learnscope.networks.supervised import Answering
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 
 FIRST_TEST_SHARE = 0.2
 FEW_ROWS = 20
-AS_ON_PAPER = {"test_share": 0.0, "scaling": "none", "scaling_range": (0.0, 1.0), "shuffle": False}
-PLAIN_SETTINGS = {"momentum": 0.0, "elitism": 0, "conscience": "none", "decay": "none"}  # until set again
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,12 @@ class Samples:
     """Those that were drawn, or came in a saved run."""
 
     subject: Dataset
-    test: Dataset
+    test: Dataset | None  # None if a share of the subject is held back
     before: "Data | None" = None  # the last stroke
+
+    @property
+    def pooled(self) -> Dataset:
+        return self.subject if self.test is None else self.subject.joined(self.test)
 
 
 Data = Generated | LoadedFile | Samples
@@ -146,6 +149,14 @@ class Setup:
         if source.subject.task is None and issubclass(LEARNERS[self.model], Answering):
             return setup.with_model("som")
         return setup.with_model("rbf") if source.subject.task == "regression" and self.model == "lvq" else setup
+
+    def with_option(self, name: str, value: Any) -> Self:
+        """Samples that came already split are pooled for a new test share."""
+        setup = replace(self, options=self.options | {name: value})
+        if name != "test_share" or not isinstance(self.source, Samples) or self.source.test is None:
+            return setup
+        fixed = {"split_seed": self.seed} if setup.options.get("split_seed") is None else {}
+        return replace(setup, source=Samples(self.source.pooled, None), options=setup.options | fixed)
 
     def learner(self) -> Learner:
         kind = LEARNERS[self.model]

@@ -1,6 +1,5 @@
 """A student's way through one lesson: the part that is on a bench, and the goals that are met."""
 
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from learnscope.app.state import comparing
 from learnscope.app.state.bench import Bench, Pen
 from learnscope.app.state.setups import Data, Generated, LoadedFile, Posed, Setup, TypedPopulation
+from learnscope.app.state.shelf import Shelf
 from learnscope.core.learner import Moment
 from learnscope.data.generators import Recipe
 from learnscope.data.reading import parse_table
@@ -130,14 +130,14 @@ def begin(bench: Bench, part: Part) -> None:
     """A part that the student returns to has its run as it was left."""
     left = [earlier for earlier in bench.earlier if earlier[0].part == part]
     setup, run, look = left[-1] if left else (part.setup(), part.stage.start(), Look())
-    bench.earlier = deque(earlier for earlier in bench.earlier if earlier[1] is not run)
+    bench.earlier = Shelf(earlier for earlier in bench.earlier if earlier[1] is not run)
     was_free = bench.setup.part is None
     bench.player.pause()
     comparing.end(bench)
     if was_free:  # even a run that has not begun holds the user's choices
-        bench.set_aside(bench.setup, bench.run, bench.look)
+        bench.earlier.put(bench.setup, bench.run, bench.look)
     bench.pen, bench.player.speed = Pen(), _speed_for(part.stage, run)
-    bench.preset_views(part.stage.models, part.stage.views)
+    bench.switches.preset(part.stage.models, part.stage.views)
     bench.take(setup, run, look, keep_present=not was_free, keep_data=False)
     part.study.verdicts = {}
 
@@ -149,7 +149,7 @@ def resume(bench: Bench, part: Part) -> None:
         return
     chosen = part.setup().chosen | bench.setup.chosen
     bench.player.speed = _speed_for(part.stage, bench.run)
-    bench.preset_views(part.stage.models, part.stage.views)
+    bench.switches.preset(part.stage.models, part.stage.views)
     bench.show(replace(bench.setup, chosen=chosen, part=part), bench.run, bench.look)
 
 
@@ -158,7 +158,7 @@ def leave(bench: Bench) -> None:
     bench.setup, bench.player.pauses_at_plan = replace(bench.setup, part=None), False
     bench.rival_setup = bench.rival_setup and replace(bench.rival_setup, part=None)
     in_turn = sorted(bench.earlier, key=lambda earlier: earlier[0].part is None)
-    bench.earlier = deque((replace(setup, part=None), run, look) for setup, run, look in in_turn)
+    bench.earlier = Shelf((replace(setup, part=None), run, look) for setup, run, look in in_turn)
 
 
 def _speed_for(stage: Stage, run: Run) -> Speed:

@@ -9,7 +9,7 @@ from time import monotonic
 
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.board import Board
-from learnscope.app.state.keeping import Keeper, tabs_folder
+from learnscope.app.state.keeping import Keeper, latest_stem, tabs_folder
 from learnscope.app.state.pacing import Pacer
 from learnscope.app.state.setups import Setup
 from learnscope.lab.learners import NETWORKS
@@ -105,6 +105,11 @@ class Workspaces:
 
     def pacer(self) -> Pacer:
         return Pacer()
+
+    def closed_tab(self, bench: str) -> str | None:
+        """The stem of the files that the last one left of this bench."""
+        in_use = (own for own in self._of_tab.values() if own.viewers or monotonic() < own.awaited_until)
+        return latest_stem(bench, {workspace.keepers[bench].stem for workspace in in_use})
 
     async def set_hidden(self, workspace: Workspace, hidden: bool) -> None:
         """A lone user's run goes on behind other windows."""

@@ -88,7 +88,7 @@ document.addEventListener("paste", (event) => {
 // A link that is pasted into this tab's address changes only the fragment.
 addEventListener("hashchange", () => /^#(run|lesson)=/.test(location.hash) && location.reload());
 
-// What a lesson adds to its column is scrolled to.
+// What a click or a lesson adds to a column is scrolled to.
 const seen = new WeakSet();
 new MutationObserver(() => {
   const news = [...document.querySelectorAll(".comes-into-view")].filter((element) => !seen.has(element));
