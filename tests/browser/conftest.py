@@ -2,7 +2,9 @@ import os
 
 import pytest
 from driving import Lab, find_browser, launch, serving
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)  # several browsers share the machine
 
 
 @pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other tests must not meet
