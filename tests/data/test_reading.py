@@ -186,3 +186,8 @@ def test_a_test_file_is_matched_by_names(read, tmp_path):
     (tmp_path / "test.csv").write_text("Kind;spare;COLOR;a\nZ;0;Red;7,5\ny;0;pink;8\n")
     test = ls.Run(ls.MLP(), train, test=read_test_data(tmp_path / "test.csv", train)).problem.test
     assert (test.inputs.tolist(), test.labels.tolist()) == ([[7.5, 0, 0, 1], [8, 0, 0, 0]], [2, 1])
+
+
+def test_an_accent_that_is_coded_apart_makes_no_new_class(read):
+    data = read("size,kind\n1,caf\u00e9\n2,cafe\u0301\n3,caf\u00e9\n4,tea\n")
+    assert (data.classes, data.labels.tolist()) == (("caf\u00e9", "tea"), [0, 0, 0, 1])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from learnscope.data.dataset import Dataset
 
 def key(name: object) -> str:
     """What two spellings of one name have in common: `Class ` and `class`, or 1 and 1.0."""
-    text = " ".join(str(name).split()).casefold()
+    text = normalize("NFC", " ".join(str(name).split()).casefold())  # é may be one character, or e and an accent
     return repr(float(text)) if is_number(text) else text
 
 
