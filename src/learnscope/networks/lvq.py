@@ -14,6 +14,7 @@ from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import Learner, State
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
+from learnscope.data.matching import position
 from learnscope.data.prepared import Preparation, Prepared
 from learnscope.networks.centers import suitable_units
 from learnscope.networks.competitive import LAST_SHARE, Competitive, unit_rate
@@ -158,10 +159,11 @@ class LVQ(Competitive, Answering):
         given = np.asarray(names, object)
         if given.shape != (self.unit_count,):
             raise InputError(f"Give a list with one class for each of the {self.unit_count:,} units.")
-        numbers = {str(name): number for number, name in enumerate(problem.train.classes or ())}
-        if strange := [name for name in map(str, given) if name not in numbers]:
-            raise unknown("class", strange[0], numbers)
-        return np.array([numbers[str(name)] for name in given], np.int64)
+        classes = problem.train.classes or ()
+        labels = [position(str(name), classes) for name in given]
+        if None in labels:
+            raise unknown("class", str(given[labels.index(None)]), list(map(str, classes)))
+        return np.array(labels, np.int64)
 
     def put_labels(self, state: State, labels: Ints) -> None:
         state["labels"][:] = labels
