@@ -19,7 +19,7 @@ from learnscope.app.frames.feed import feed_frames
 from learnscope.app.hosting.admission import Admission
 from learnscope.app.hosting.classroom import hosting
 from learnscope.app.hosting.guard import Guard, is_loopback
-from learnscope.app.page import LAYOUTS, add_pages
+from learnscope.app.page import PATHS, add_pages
 from learnscope.app.state.keeping import forget_old_tabs
 from learnscope.app.state.setups import LoadedFile, Setup, first_setups
 from learnscope.app.state.workspace import Workspaces, bench_of
@@ -85,7 +85,7 @@ def _first_experiments(file: Path | None) -> tuple[dict[str, Setup], Opened | No
         return first_setups(), None, lessons.parse(content), "/"
     if is_saved_run(file.name, content):
         opened = storage.from_bytes(content)
-        return first_setups(), opened, None, LAYOUTS[bench_of(opened.run)].path
+        return first_setups(), opened, None, PATHS[bench_of(opened.run)]
     return first_setups(LoadedFile(file.name, parse_table(content))), None, None, "/"
 
 

@@ -23,10 +23,14 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) ->
         element = button(text, lambda: desk.attempt(bench.do(job), error), "plain link", help)
         return element.props(f"aria-keyshortcuts={keys}") if keys else element
 
+    def return_to(number: int) -> None:
+        if number < len(bench.run.ghost_timelines):  # the run may have been replaced since the link was shown
+            bench.player.return_to(number)
+
     def ghost_links() -> None:
         for number, ghost in enumerate(bench.run.ghost_timelines):
             story = " ".join(ghost_story(Chronicle.of(ghost), Chronicle.of(bench.run.timeline)))
-            link(ghost_name(number).capitalize(), partial(bench.player.return_to, number), f"Return to it. {story}")
+            link(ghost_name(number).capitalize(), partial(return_to, number), f"Return to it. {story}")
 
     def comparison() -> None:
         if bench.rival_setup:

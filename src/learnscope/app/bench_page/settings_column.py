@@ -58,6 +58,8 @@ def open_settings(desk: Desk, subject: Section, models: dict[str, type[Learner]]
         desk.unfolded = not desk.unfolded
         set_attribute(toggle, "aria-expanded", desk.unfolded)
         desk.sync()
+        if desk.unfolded:
+            toggle.run_method("scrollIntoView", {"block": "center", "behavior": "smooth"})
 
     html.h2(subject.heading)
     subject.build()

@@ -56,7 +56,8 @@ class Controls:
         self._followers = [follower for follower in self._followers if not follower[0].is_deleted]
 
     def complain(self, place: ui.label, text: str) -> None:
-        place.text, self._complaint = labelled(text, self.labels()), place
+        if not place.is_deleted:
+            place.text, self._complaint = labelled(text, self.labels()), place
 
     def forgive(self) -> None:
         if self._complaint is not None and not self._complaint.is_deleted:

@@ -55,18 +55,23 @@ class Form:
     def _add_control(self, declaration: Declaration, choices: Sequence[str]) -> None:
         name, about = declaration.name, declaration.about
 
+        def is_declared() -> bool:
+            """Not when the model has been switched, and its controls are about to go."""
+            return name in type(self.read()).model_fields
+
         async def write(value: Any) -> None:
             try:
-                await self.write(name, value)
+                if is_declared():
+                    await self.write(name, value)
             except InputError as error:
                 raise InputError(labelled(str(error), {name: about.label})) from None
 
         control(
             self.desk,
             about,
-            read=lambda: getattr(self.read(), name),
+            read=lambda: getattr(self.read(), name) if is_declared() else declaration.default,
             write=write,
-            shown=lambda: self.applies(name) and bool(about.shown(self.read())),
+            shown=lambda: is_declared() and self.applies(name) and bool(about.shown(self.read())),
             choices={choice: _caption(choice) for choice in choices},
             many=declaration.many,
         )

@@ -158,7 +158,7 @@ class ResultsPage:
         if self.board.shown is None:
             with box("card welcome"):
                 html.h3("Try some settings twenty times each, and get the table and the figure.")
-                ui.label("Choose on the left what to compare, and press Run. Or begin with an example:")
+                ui.label("Choose what to compare, and press Run. Or begin with an example:")
                 self._examples()
             return
         with box("card charts"):

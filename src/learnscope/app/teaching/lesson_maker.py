@@ -111,8 +111,10 @@ def maker_button(desk: Desk, course: Course) -> None:
         moment = draft.run.moment()
         values = await asyncio.to_thread(_measured, Work(moment))
         draft.goals = [goal for goal in draft.goals if goal.measurement in values]
-        with desk.dialogs.clear():
-            Maker(desk, course, draft, values, await asyncio.to_thread(lessons.suggested_checks, moment))
+        checks = await asyncio.to_thread(lessons.suggested_checks, moment)
+        if not desk.dialogs.is_deleted:  # the user may have left meanwhile
+            with desk.dialogs.clear():
+                Maker(desk, course, draft, values, checks)
 
     def update() -> None:
         part = bench.setup.part
