@@ -143,3 +143,17 @@ def test_the_end_of_a_diverged_run_is_still_diverged_after_going_back(bench_of):
     assert bench.run.status == "running"
     do(bench, lambda bench: bench.player.seek(50))
     assert bench.run.divergence == sentence is not None
+
+
+def test_lvq_units_take_the_classes_on_their_lines(bench_of):
+    bench = bench_of("lvq", Generated("and"), by_hand=True, chosen={"lvq": {"units": 2, "learning_rate": 0.5}})
+    do(bench, by_hand.take_samples, "0 0 a\n4 4 b")
+    do(bench, by_hand.take_weights, "1 1 b\n3 3")
+    assert by_hand.weights_text(bench.run) == "1  1  b\n3  3  b"
+    do(bench, by_hand.take_weights, "(1, 1) b\n3 3 a")
+    asyncio.run(bench.change("epochs", 7))
+    do(bench, by_hand.take_samples, "0 0 a\n5 5 b")
+    assert by_hand.weights_text(bench.run) == "1  1  b\n3  3  a"
+    assert bench.run.advance(steps=1).weights[0].tolist() == [1.5, 1.5]  # pushed away from a sample of class a
+    with pytest.raises(InputError, match="no class 'c'"):
+        do(bench, by_hand.take_weights, "1 1 c\n3 3 a")

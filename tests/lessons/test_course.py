@@ -259,3 +259,42 @@ def test_the_figures_in_the_texts():
     assert student.run.members.chances[1:3] == pytest.approx([0.49, 0.05], abs=0.005)
     assert student.run.metrics["mean"] == 292.5
     assert student.mate(1, 2, cut=4).mate(2, 4, cut=2).run.metrics["mean"] == 438.5
+
+
+def test_a_setting_counts_only_if_every_step_was_taken_with_it():
+    lesson = COURSE["momentum"]
+    run = lesson.stages[0].start(momentum=0.9).advance()
+    run.change(momentum=0)
+    refusal = (False, "Momentum was 0.9 earlier in this run; press “Restart”")
+    assert lesson.check(3, run.moment()) == Marker(lesson).mark(run).verdicts[3] == refusal
+    run.change(learning_rate=1)
+    run = run.restarted().advance()
+    assert lesson.check(3, run.moment()).met
+    assert Marker(lesson).mark(run).met == 2
+    end = run.steps
+    run.change(momentum=0.5)
+    run.change(momentum=0)  # no step was taken with it
+    assert lesson.check(3, run.moment()).met
+    run.change(momentum=0.5)
+    run.advance(steps=1).change(momentum=0)
+    assert "was 0.5" in lesson.check(3, run.moment()).progress
+    assert "was" not in lesson.check(3, run.rewind(step=end - 1).moment()).progress
+
+
+def test_a_goal_may_allow_a_change_in_mid_run():
+    lesson = parse(to_text(COURSE["momentum"]).replace('"momentum = 0"', '"momentum = 0 now"'))
+    run = lesson.stages[0].start(momentum=0.9).advance()
+    run.change(momentum=0)
+    assert lesson.check(3, run.moment()).met
+
+
+def test_optima_that_are_lost_before_the_end_earn_no_tick():
+    lesson, held_midway = COURSE["niches"], False
+    for interval in (5, 10, 20):
+        run, ticks = lesson.stages[3].start(migration_interval=interval), []
+        for _ in range(100):
+            held_midway |= run.advance(generations=1).optima_held == 4 and run.metrics["mean"] <= 0.02
+            ticks.append(lesson.check(3, run.moment()).met)
+        assert run.optima_held == 4 or not any(ticks)
+        assert not any(ticks[:-1])
+    assert held_midway

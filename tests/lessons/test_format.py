@@ -67,6 +67,12 @@ def test_as_copied_from_a_web_page():
         ('"Play."', r'"$\sigma$"', "single quotes"),
         ('"Play."', r'"$\frac{1}{2}$"', "goal 1, hint.*single quotes"),
         ('"Play."', r'"$\theta$"', "goal 1, hint.*single quotes"),
+        ('"Play."', r'"$\nu$"', "goal 1, hint.*single quotes"),
+        ('"Play."', r'"$a \neq b$"', "goal 1, hint.*single quotes"),
+        ("epoch > 2", "dead_units = 0", "goal 2, check 3: The model mlp has no dead_units"),
+        ("epoch > 2", "train_error near 1 within 2 %", "no share"),
+        ("epoch > 2", "train_accuracy near 95 % within 2", "is a share"),
+        ('text = "Climb."', 'text = "Climb."\nmarked = true', "cannot be marked"),
         ("title =", "titel =", "no key 'titel'; did you mean 'title'"),
         ("hint =", "hnit =", "In goal 1: .*did you mean 'hint'"),
         ('text = "Climb."', "", "In goal 3: The key 'text' is missing"),
@@ -118,6 +124,31 @@ def test_a_value_of_any_wrong_kind_is_refused_or_harmless():
             assert parse(to_text(lesson)) == lesson
 
 
+@pytest.mark.parametrize(
+    ("check", "said", "key"),
+    [
+        ("test_accuracy > 0", "needs test data", "test_share"),
+        ("quantization_error < 1", "has no quantization_error", "model"),
+        ("hidden_units < 3", "has no hidden_units", "model"),
+        ("crossings = 0", "has no crossings", "model"),
+        ("weights near [1, 2]", "have 3 numbers, not 2", "data"),
+        ("learning_rate = 0.25", "learning_rate is locked", "learning_rate"),
+        ("model = mlp", "model is locked", "model"),
+    ],
+)
+def test_a_goal_that_cannot_be_met_is_refused_unless_a_control_opens_the_way(check, said, key):
+    start = '[start]\nmodel = "perceptron"\ndata = "and"\nsettings = { learning_rate = 0.5 }\nopen = ["seed"]'
+    text = f'+++\ntitle = "T"\n{start}\n[[goal]]\ntext = "Do."\ncheck = "{check}"\n+++'
+    with pytest.raises(ls.InputError, match=f"In goal 1, check 1: .*{said}"):
+        parse(text)
+    assert parse(text.replace('"seed"', f'"{key}"')).goals[0].check == (check,)
+
+
+def test_a_formula_may_span_lines():
+    hint = "$$\nu = 1\n$$ and $x$\nor $y$"
+    assert lessons.Goal(text="Do.", hint=hint, check="steps > 0").hint == hint
+
+
 def test_bad_links():
     bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 50_000_000)).decode()
     for link, said in [(lessons.to_link(parse(KEPT))[:-9], "cut short"), ("é", "damaged"), (bomb, "too much")]:
@@ -142,6 +173,8 @@ def test_the_manual_is_complete_and_its_example_can_be_solved():
         ("train_accuracy = 1", False, "3 of 4 right"),
         ("Train_Accuracy≥75%", True, "3 of 4 right"),
         ("train_accuracy > 0.75", False, "3 of 4 right, 75 % (wanted: above 75 %)"),
+        ("train_accuracy near 77 % within 2 %", True, "3 of 4 right"),
+        ("train_accuracy near 78 % within 2 %", False, "3 of 4 right, 75 % (wanted: about 78 %)"),
         ("test_accuracy > 0", False, "no test accuracy yet"),
         ("train_error < 0,1", False, "training error 0.125 (wanted: below 0.1)"),
         ("weights near (−0.5, 1, 1.2) within 0.25", True, "3 of 3 weights right"),

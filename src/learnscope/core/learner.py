@@ -133,6 +133,7 @@ class Moment:
     state: State
     curve: Floats  # the measured rounds up to this moment
     status: str
+    former_settings: tuple[tuple[str, Any], ...] = ()  # names and values that steps were taken with before a change
 
     @property
     def clock(self) -> Record:

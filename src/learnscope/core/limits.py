@@ -22,6 +22,7 @@ FORMULA_STEPS = 200_000  # once its sums are written out
 HISTORY_BYTES = 64_000_000
 RUNS, VARIANTS, JOBS = 20_000, 400, 256  # of one experiment
 EARLIER_RUNS, EXPERIMENTS = 10, 10  # that a tab of the lab keeps; the former for each bench
+LESSON_RUNS = 30  # of the lessons' parts that were left, on each bench
 
 IN_A_CLASS = {
     "FILE_BYTES": 20_000_000,
@@ -33,6 +34,7 @@ IN_A_CLASS = {
     "HISTORY_BYTES": 16_000_000,
     "RUNS": 600,
     "EARLIER_RUNS": 3,
+    "LESSON_RUNS": 8,
     "EXPERIMENTS": 3,
 }
 _where = ""

@@ -104,7 +104,8 @@ class Run(Traveler):
         return diagnose(self.moment())
 
     def moment(self) -> Moment:
-        return Moment(self.learner, self.problem, copy_state(self._state), self._curve_so_far(), self.status)
+        former = tuple(self.timeline.former_settings(self._edits_done))
+        return Moment(self.learner, self.problem, copy_state(self._state), self._curve_so_far(), self.status, former)
 
     # Going on
 

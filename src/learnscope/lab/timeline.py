@@ -1,7 +1,7 @@
 """A run's history: the journal of edits, and checkpoints from which any moment can be replayed."""
 
 from bisect import bisect_right, insort
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from itertools import pairwise
 from operator import attrgetter
@@ -126,6 +126,17 @@ class Timeline:
     def nearest(self, step: int) -> Checkpoint:
         """The one from which a replay gets to a step soonest."""
         return max([self.before(step), *(own for own in self.recent if own.step <= step)], key=_place)
+
+    def former_settings(self, edits_done: int) -> Iterator[tuple[str, Any]]:
+        """The values that edits replaced, if any step was taken with them."""
+        first = self.checkpoints[0]
+        held: dict[str, tuple[Any, int]] = {}
+        for step, kind, changes in self.edits[first.edits_done : edits_done]:
+            for name, value in changes.items() if kind == "settings" else ():
+                former, since = held.get(name, (getattr(first.learner, name), first.step))
+                if step > since:
+                    yield name, former
+                held[name] = value, step
 
     def note_replay(self, checkpoint: Checkpoint, is_met: bool) -> None:
         self.checkpoints = [own._replace(is_met=is_met) if own is checkpoint else own for own in self.checkpoints]

@@ -17,12 +17,13 @@ from learnscope.lessons.measurements import MEASUREMENTS, Measurement, Work
 from learnscope.lessons.stages import Stage
 
 USUAL_TOLERANCE = 0.001
+ROUNDING = 1e-12  # so that 97 % lies within 2 % of 95 %
 DIAGNOSES = (
     *("not-separable", "identical-neurons", "dead-neurons", "saturated-neurons", "oscillation", "overfitting"),
     *("dead-units", "twisted-map", "collapsed-population"),
 )
 _WORDS = {"model": tuple(LEARNERS), "status": ("running", "finished", "converged", "diverged"), "diagnoses": DIAGNOSES}
-_PATTERN = re.compile(r"(\w+) ?(<=|>=|==|!=|[<>=≤≥≠]| (?:near|has|lacks) ) ?(.+?)(?: within (\S+))?")
+_PATTERN = re.compile(r"(\w+) ?(<=|>=|==|!=|[<>=≤≥≠]| (?:near|has|lacks) ) ?(.+?)(?: within (.+?))?( now)?")
 _SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _RELATIONS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "=": (operator.eq, ""),
@@ -48,13 +49,14 @@ class Condition:
     relation: str
     wanted: Any
     tolerance: float
+    is_about_now: bool  # of a setting: what it was earlier in the run does not matter
 
     @classmethod
     def read(cls, text: str, stage: Stage) -> Self:
         """The stage says which measurements and settings there are."""
         if not (found := _PATTERN.fullmatch(" ".join(text.lower().split()))):
             raise InputError(f"Write a measurement, a comparison and a value, as in epoch >= 10, not {quoted(text)}.")
-        name, relation, value, within = found.groups()
+        name, relation, value, within, now = found.groups()
         measurement, relation = _measurement(name, stage), _SPELLINGS.get(relation, relation.strip())
         if relation not in (offered := _OFFERED.get(measurement.kind, _FOR_NUMBERS)):
             raise InputError(f"Compare {name} with {' or '.join(offered)}, not with {relation}.")
@@ -62,7 +64,11 @@ class Condition:
             raise InputError(f"within goes with near, not with {relation}.")
         if (tolerance := _number(within) if within else USUAL_TOLERANCE) < 0:
             raise InputError("within needs a number that is at least 0.")
-        return cls(name, measurement, relation, _wanted(name, measurement, value, stage), tolerance)
+        if measurement.kind == "share" and tolerance > 1:
+            raise InputError(f"{name} is a share, so within needs one too, such as 0.02 or 2 %.")
+        if measurement.kind != "share" and within and within.endswith("%"):
+            raise InputError(f"{name} is no share, so within needs a plain number, not {quoted(within)}.")
+        return cls(name, measurement, relation, _wanted(name, measurement, value, stage), tolerance, bool(now))
 
     def check(self, work: Work) -> Verdict:
         label, value = self.measurement.label, self.measurement.read(work)
@@ -73,17 +79,23 @@ class Condition:
         if self.measurement.kind == "words":
             is_said = self.wanted in value
             return Verdict(is_said == (self.relation == "has"), f"{'' if is_said else 'no '}{label} “{self.wanted}”")
-        if self.relation == "near":
-            met, words = abs(value - self.wanted) <= self.tolerance, "about "
-        else:
-            compare, words = _RELATIONS[self.relation]
-            met = compare(value, self.wanted)
+        met, words = self._holds_for(value), "about " if self.relation == "near" else _RELATIONS[self.relation][1]
+        for name, former in work.moment.former_settings if met and not self.is_about_now else ():
+            if name == self.name and not self._holds_for(former):
+                return Verdict(False, f"{label} was {self._shown(former)} earlier in this run; press “Restart”")
         aim = f"(wanted: {words}{self._shown(self.wanted)})"
         if self.name not in ("train_accuracy", "test_accuracy"):
             progress = f"{label} {self._shown(value)}"
-            return Verdict(bool(met), progress if met else f"{progress} {aim}")
+            return Verdict(met, progress if met else f"{progress} {aim}")
         progress = self._rows_right(work, value)
-        return Verdict(bool(met), progress if met or self.wanted == 1 else f"{progress}, {self._shown(value)} {aim}")
+        return Verdict(met, progress if met or self.wanted == 1 else f"{progress}, {self._shown(value)} {aim}")
+
+    def _holds_for(self, value: Any) -> bool:
+        if value is None:
+            return False
+        if self.relation == "near":
+            return bool(abs(value - self.wanted) <= self.tolerance + ROUNDING)
+        return bool(_RELATIONS[self.relation][0](value, self.wanted))
 
     def _check_array(self, value: Any) -> Verdict:
         label, wanted = self.measurement.label, np.array(self.wanted)

@@ -28,12 +28,13 @@ _BY_HAND = {
 }
 
 
-def departures(stage: Stage, start: Run, run: Run) -> list[str]:
+def departures(stage: Stage, start: Run, run: Run, any_subject: bool = False) -> list[str]:
     """`start` is the stage's own run at step 0."""
     if run.learner.name not in stage.models:
         return [f"model {run.learner.name}, not {stage.model}"]
     edits = run.timeline.edits[: run.checkpoint().edits_done]
-    found = [*_of_subject(stage, run, edits), *_of_settings(stage, run, edits), *_of_hands(stage, start, run, edits)]
+    found = [] if any_subject else [*_of_subject(stage, run, edits)]
+    found += [*_of_settings(stage, run, edits), *_of_hands(stage, start, run, edits)]
     if run.seed != stage.seed and not stage.is_open("seed"):
         found.append(f"seed {run.seed}, not {stage.seed}")
     if run.timeline.checkpoints[0].step:
@@ -49,10 +50,10 @@ def own_problem(stage: Stage, run: Run) -> Any:
     options["split_seed"] = run.seed if options["split_seed"] is None else options["split_seed"]
     if stage.test is not None:
         del options["test_share"]
-    return stage.posed(run.learner, **{name: own for name, own in options.items() if _is_free(stage, name)})[1]
+    return stage.posed(run.learner, **{name: own for name, own in options.items() if is_free(stage, name)})[1]
 
 
-def _is_free(stage: Stage, name: str) -> bool:
+def is_free(stage: Stage, name: str) -> bool:
     is_on_paper = name in AS_ON_PAPER or name in PLAIN_SETTINGS
     return (
         stage.is_open(name)
@@ -83,7 +84,7 @@ def _scaling(problem: Prepared) -> Any:
 def _of_settings(stage: Stage, run: Run, edits: list[Edit]) -> Iterator[str]:
     learner, first = run.learner, run.timeline.checkpoints[0]
     kept = learner.settings_to_keep_weights() if isinstance(learner, HasWeights) and stage.is_open("weights") else {}
-    locked = [name for name, value in learner if not _is_free(stage, name) and (name, value) not in kept.items()]
+    locked = [name for name, value in learner if not is_free(stage, name) and (name, value) not in kept.items()]
     plain = following = stage.learner(learner.name)
     with suppress(InputError):  # what the lesson leaves unset follows the data, and the open settings
         plain = _completed(following, first.problem)

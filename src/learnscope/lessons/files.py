@@ -12,6 +12,7 @@ import tomlkit
 from learnscope.core import limits, links
 from learnscope.core.errors import InputError, quoted, unknown
 from learnscope.data.reading import decoded, read_bytes
+from learnscope.lessons.feasibility import require_feasible
 from learnscope.lessons.lesson import Lesson
 from learnscope.lessons.parts import LESSON_BYTES, at
 
@@ -48,9 +49,15 @@ def parse(content: str | bytes) -> Lesson:
     lesson = _read(text)
     for number, stage in enumerate(lesson.stages):
         try:
-            stage.try_out()
+            start = stage.try_out().moment()
         except InputError as error:
             raise at(("goal", lesson.goals_of(number)[0], "start") if number else ("start",), error) from None
+        for goal in lesson.goals_of(number):
+            for check, condition in enumerate(lesson.conditions[goal]):
+                try:
+                    require_feasible(condition, stage, start)
+                except InputError as error:
+                    raise at(("goal", goal, "check", check), error) from None
     return lesson
 
 

@@ -12,7 +12,7 @@ from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.run import Run
 from learnscope.lessons import parts
 from learnscope.lessons.conditions import Condition, Verdict
-from learnscope.lessons.measurements import Work
+from learnscope.lessons.measurements import ON_THE_CLOCK, Work
 from learnscope.lessons.parts import ONE_OR_MANY, Paragraph, Part, Prose, Sentence, Title
 from learnscope.lessons.stages import Stage
 
@@ -35,6 +35,7 @@ class Goal(Part):
     hint: Paragraph = ""
     check: Annotated[tuple[Prose, ...], ONE_OR_MANY] = Field(min_length=1, max_length=parts.MOST_CHECKS)  # all at once
     practice: bool = False  # a stop on the way, which the run that is handed in has left behind
+    marked: bool = False  # although it takes the file's word for how far the run has come
     start: Stage | None = None  # a new stage, for this goal and those after it
 
 
@@ -60,7 +61,10 @@ class Lesson(Part):
             raise parts.in_one_sentence(error, names) from None
         if lesson.goals[0].start:
             raise parts.at(("goal", 0), "The first goal's stage is [start]; only later goals bring their own.")
-        assert lesson.conditions  # a bad one is refused now
+        for goal, conditions in enumerate(lesson.conditions):  # a bad one is refused now
+            unseen = [own.name for own in conditions if not own.measurement.in_result and own.name not in ON_THE_CLOCK]
+            if lesson.goals[goal].marked and (unseen or lesson.goals[goal].practice):
+                raise parts.at(("goal", goal), f"A goal with {unseen[0] if unseen else 'practice'} cannot be marked.")
         return lesson
 
     @property
@@ -90,14 +94,15 @@ class Lesson(Part):
 
     def is_practice(self, goal: int) -> bool:
         """Whether a run that is handed in cannot show it."""
-        return self.goals[goal].practice or not all(own.measurement.in_result for own in self.conditions[goal])
+        in_result = all(own.measurement.in_result for own in self.conditions[goal])
+        return self.goals[goal].practice or not (in_result or self.goals[goal].marked)
 
     def check(self, goal: int, moment: Moment, experiments: Iterable[Experiment] = ()) -> Verdict:
         """Whether the goal is met at this moment. `experiments` are those that the student has started."""
         stage = self.stages[self.stage_of(goal)]
         if moment.learner.name not in stage.models:
             return Verdict(False, "this goal is about another model")
-        is_free = stage.is_open("data") or stage.is_open("drawing")
+        is_free = stage.takes_any_subject
         if not is_free and not stage.has_subject_of(moment.problem):
             return Verdict(False, f"this goal is about {'another objective' if stage.evolves else 'other data'}")
         done = [own for own in experiments if own.finished == len(own.jobs) and (is_free or stage.was_tried_in(own))]

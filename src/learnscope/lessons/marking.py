@@ -2,24 +2,26 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from learnscope.core.capabilities import HasPopulation, HasWeights
-from learnscope.core.errors import InputError
+from learnscope.core.capabilities import HasWeights
+from learnscope.core.errors import InputError, quoted
 from learnscope.core.learner import Moment
+from learnscope.data.reading import read_bytes
 from learnscope.lab.run import Run
-from learnscope.lab.storage import load
+from learnscope.lab.storage import from_bytes
 from learnscope.lessons.conditions import Verdict
 from learnscope.lessons.departures import departures, own_problem
 from learnscope.lessons.lesson import Lesson
 from learnscope.lessons.measurements import Work
+from learnscope.lessons.origins import Origin
 from learnscope.lessons.stages import Stage
 
 # Beside its weights, a network answers with these: a pocket, LVQ's classes, and the phase that it is in.
-ANSWERS_WITH = ("pocket", "labels", "border", "clock")
+ANSWERS_WITH = ("pocket", "labels", "border")
 
 
 @dataclass(frozen=True)
@@ -40,22 +42,24 @@ class Marker:
 
     def mark_file(self, path: str | os.PathLike[str]) -> Mark:
         try:
-            return self.mark(load(path))
+            return self.mark(*from_bytes(read_bytes(path)))
         except InputError as error:
             return Mark(notes=[str(error)])
 
-    def mark(self, run: Run) -> Mark:
-        """Against the stage that it resembles most: by its model, then its data, then its settings."""
-        stages, evolves = self.lesson.stages, isinstance(run.learner, HasPopulation)
+    def mark(self, run: Run, notes: Any = None) -> Mark:
+        """Against the stage that it resembles most: by its model, its data, the lab's `notes`, and its settings."""
+        stages, origin = self.lesson.stages, Origin.in_notes(notes)
         likeness = {
-            number: (run.learner.name in stage.models, stage.has_subject_of(run.problem))
+            number: (stage.has_subject_of(run.problem), origin == (self.lesson.title, number))
             for number, stage in enumerate(stages)
-            if stage.evolves == evolves
+            if run.learner.name in stage.models
         }
         if not likeness:
-            raise InputError(f"This is a run of {run.learner.name}, and the lesson is about {stages[0].model}.")
+            return Mark(notes=[f"This is a run of the model {run.learner.name}, not {stages[0].model}."])
+        if origin and origin.title != self.lesson.title and not any(max(likeness.values())):
+            return Mark(notes=[f"This is a run from another lesson, {quoted(origin.title)}."])
         marks = (self._against(number, run) for number, own in likeness.items() if own == max(likeness.values()))
-        return min(marks, key=lambda mark: (len(mark.notes), -mark.met))
+        return min(marks, key=lambda mark: (mark.stage is None, len(mark.notes), -mark.met))
 
     def table(self, marks: Iterable[tuple[str, Mark]]) -> list[list[Any]]:
         """The headings, and a row for each name and its mark."""
@@ -76,12 +80,13 @@ class Marker:
         lesson, stage = self.lesson, self.lesson.stages[number]
         goals = [goal for goal in lesson.goals_of(number) if not lesson.is_practice(goal)]
         notes = departures(stage, self._starts[number], run)
-        if run.learner.name not in stage.models:
-            return Mark(number, dict.fromkeys(goals, Verdict(False, "another model")), notes)
         try:
-            work = Work(_evaluated_again(stage, run) if stage.evolves else _measured_again(stage, run))
+            moment = _evaluated_again(stage, run) if stage.evolves else _measured_again(stage, run)
         except InputError as error:
-            return Mark(number, dict.fromkeys(goals, Verdict(False, "nothing")), [*notes, str(error)])
+            return Mark(notes=[*notes, str(error)])
+        stored = run.moment()  # how it came about is only what the file claims
+        moment.state["clock"][...] = stored.state["clock"]
+        work = Work(replace(moment, status=stored.status, former_settings=stored.former_settings))
         return Mark(number, {goal: lesson.judge(goal, work) for goal in goals}, notes)
 
 

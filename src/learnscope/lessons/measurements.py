@@ -13,6 +13,8 @@ from learnscope.lab.experiments.validation import Validation
 
 Kind = Literal["number", "share", "word", "words", "array"]
 
+ON_THE_CLOCK = ("epoch", "generation", "steps", "status")  # a file states them, though it cannot prove them
+
 
 class Work(NamedTuple):
     """What a student has to show."""
@@ -84,7 +86,7 @@ def _rounds(work: Work) -> int:
     return int(work.moment.clock.rounds)
 
 
-_NETWORK_METRICS: dict[str, tuple[str, Kind]] = {
+NETWORK_METRICS: dict[str, tuple[str, Kind]] = {
     "train_accuracy": ("training accuracy", "share"),
     "test_accuracy": ("test accuracy", "share"),
     "train_error": ("training error", "number"),
@@ -104,7 +106,7 @@ _POPULATION_METRICS = {
     "diversity": "diversity",
 }
 MEASUREMENTS = {
-    **{name: Measurement(label, _metric(name), kind, "networks") for name, (label, kind) in _NETWORK_METRICS.items()},
+    **{name: Measurement(label, _metric(name), kind, "networks") for name, (label, kind) in NETWORK_METRICS.items()},
     "weights": Measurement("weights", _weights, "array", "networks"),
     "hidden_units": Measurement("hidden neurons", _hidden(sum), of="networks"),
     "hidden_layers": Measurement("hidden layers", _hidden(len), of="networks"),

@@ -12,11 +12,13 @@ LESSON_BYTES = 1_000_000
 PROSE_LENGTH, PARAGRAPH_LENGTH, TITLE_LENGTH = 20_000, 2_000, 200
 MOST_GOALS, MOST_CHECKS, MOST_CHOICES = 20, 10, 8
 MOST_CELLS = 200_000  # of a stage's data, weights or population
+_COMMAND_WITH_N = re.compile(r"\n(?:u|abla|eq?|eg|i|ot|otin|mid|leq|geq|less|gtr|[ew]arrow)(?![a-z])")
 
 
 def _with_its_backslashes(text: str) -> str:
-    """Between double quotes, TOML quietly reads the start of \\beta, \\frac or \\theta as a control character."""
-    if re.search(r"[\b\f]|\r[a-z]|\$[^$]*\t[a-z]", text):
+    """Between double quotes, TOML quietly reads the start of \\beta, \\nu or \\theta as a control character."""
+    formulas = [own for own in re.findall(r"\$\$?([^$]+)\$\$?", text) if not own.endswith("\n")]  # not set as a block
+    if re.search(r"[\b\f]|\r[a-z]|\$[^$]*\t[a-z]", text) or any(map(_COMMAND_WITH_N.search, formulas)):
         raise InputError("A backslash was lost; put text with formulas in 'single quotes'.")
     return text
 

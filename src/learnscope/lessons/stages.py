@@ -117,6 +117,10 @@ class Stage(Part):
     def setting_names(self) -> list[str]:
         return list(dict.fromkeys(name for model in self.models for name in LEARNERS[model].model_fields))
 
+    @property
+    def takes_any_subject(self) -> bool:
+        return self.is_open("data") or self.is_open("drawing")
+
     def is_open(self, control: str) -> bool:
         """One of `CONTROLS`, or the name of a setting or an option."""
         openers = {control, "all"}
@@ -181,7 +185,7 @@ class Stage(Part):
             run.set_population(self.population)
         return run
 
-    def try_out(self) -> None:
+    def try_out(self) -> Run:
         """Refuse what shows only on starting, and what is too large for a lesson."""
         learner, problem = self.posed(self.learner())
         if isinstance(learner, HasWeights):
@@ -189,7 +193,7 @@ class Stage(Part):
             limits.check("The network", sum(map(math.prod, learner.shapes(problem))), "weights", MOST_CELLS)
         else:
             limits.check("The population", dict(learner)["population"] * problem.dimensions, "variables", MOST_CELLS)
-        self.start()
+        return self.start()
 
     def has_subject_of(self, problem: Any) -> bool:
         """Whether a run is on this stage's objective, or on its samples however they are split."""

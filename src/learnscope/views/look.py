@@ -1,5 +1,6 @@
 """What views are told beside the moment itself: what the user wants to see, and how they are watching."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -46,6 +47,7 @@ class Look:
     ghosts: tuple[Chronicle, ...] = ()
     rival: Moment | None = None  # the run that it is compared with
     rival_views: frozenset[str] = frozenset()
+    can_follow: Callable[[str], bool] | None = None  # a piece of advice, where a lesson locks some controls
 
     def coarsened(self, side: float) -> int:
         """A raster's side, at this detail."""

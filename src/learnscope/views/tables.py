@@ -15,7 +15,7 @@ from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, subscript
 from learnscope.core.scene import Block
 from learnscope.data.dataset import Dataset
-from learnscope.lab.diagnoses import diagnose
+from learnscope.lab.diagnoses import Diagnosis, diagnose
 from learnscope.views.look import Look
 from learnscope.views.plane import answers
 from learnscope.views.population_tables import population_statistics
@@ -150,4 +150,8 @@ def label_counts(moment: Moment, look: Look) -> list[Block]:
 
 
 def diagnoses(moment: Moment, look: Look) -> list[Block]:
-    return [Block("card", found.title, ((found.finding,), (found.advice,))) for found in diagnose(moment)]
+    def card(found: Diagnosis) -> Block:
+        is_of_use = look.can_follow is None or look.can_follow(found.advice)
+        return Block("card", found.title, ((found.finding,), (found.advice,)) if is_of_use else ((found.finding,),))
+
+    return list(map(card, diagnose(moment)))

@@ -59,7 +59,7 @@ def hand_sheet(desk: Desk) -> None:
             _typed(
                 desk,
                 "Start weights",
-                "A unit a line; a neuron's bias first",
+                "A unit a line; a neuron's bias first, an LVQ unit's class last",
                 by_hand.weights_text,
                 by_hand.take_weights,
                 "weights",

@@ -13,6 +13,7 @@ from learnscope.app.controls.forms import control
 from learnscope.app.controls.widgets import box, button, choice, panel, set_attribute, set_class
 from learnscope.core.numbers import typeset
 from learnscope.core.settings import About
+from learnscope.lessons.advice import without_locked_advice
 from learnscope.views.error_surface import offered_weights, surface_axes
 from learnscope.views.hidden_space import hidden_layers
 from learnscope.views.look import COMPONENTS
@@ -120,6 +121,10 @@ def _zoom_buttons(desk: Desk) -> None:
 def _banner(desk: Desk) -> None:
     bench, banner = desk.bench, ui.label().classes("banner").props("role=status")
 
+    def of_use(remark: str) -> str:
+        part = bench.setup.part
+        return without_locked_advice(part.stage, bench.setup.model, remark) if part else remark
+
     def news() -> str:
         run, moment = bench.run, bench.moment
         if bench.look.unfinished is not None:
@@ -138,11 +143,11 @@ def _banner(desk: Desk) -> None:
             return f"Converged: {run.learner.stop_rule()}."
         if run.has_stalled:
             return "Stopped: the best no longer improves, or the diversity is gone."
-        remarks = " ".join(moment.learner.remarks(moment.state, moment.problem))
+        remarks = " ".join(map(of_use, moment.learner.remarks(moment.state, moment.problem)))
         return remarks or ("The run has reached its planned end." if bench.setup.part and not run.steps_left else "")
 
     def update() -> None:
-        banner.text = bench.run.divergence or news()
+        banner.text = of_use(bench.run.divergence or "") or news()
         banner.visible = bool(banner.text)
         set_class(banner, "alarm", bool(bench.run.divergence))
 

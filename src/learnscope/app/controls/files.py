@@ -10,6 +10,7 @@ from nicegui import events, ui
 from learnscope.app.controls.desk import Controls, Desk
 from learnscope.app.controls.export_menu import bench_exports
 from learnscope.app.controls.widgets import box, button, complaint, set_attribute
+from learnscope.app.state import study
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.notes import notes_on
 from learnscope.core import limits
@@ -49,8 +50,12 @@ async def receive(desk: Desk, name: str, content: bytes) -> None:
     if is_lesson(name, content):
         await desk.take_lesson(content)
     elif is_saved_run(name, content):
-        desk.bench.require("open other runs", "all")
-        await desk.take_run(await asyncio.to_thread(storage.from_bytes, content))
+        bench, opened = desk.bench, await asyncio.to_thread(storage.from_bytes, content)
+        if bench.setup.part and (part := await asyncio.to_thread(study.part_for, bench.setup.part, opened)):
+            await bench.do(lambda: study.take_back(bench, part, opened))
+        else:
+            bench.require("open runs that it could not have led to", "all")
+            await desk.take_run(opened)
     elif desk.take_table:
         await desk.take_table(name, content)
     else:

@@ -16,6 +16,7 @@ from learnscope.app.state.workspace import Workspace, Workspaces
 from learnscope.app.teaching.lesson_pictures import lesson_pictures
 from learnscope.core.scene import Panel, Scene
 from learnscope.lab.player import Snapshot
+from learnscope.lessons.advice import can_follow
 from learnscope.stage.frames import FrameWriter
 from learnscope.views.look import Look
 from learnscope.views.panels import PANELS
@@ -133,6 +134,8 @@ class Feed:
         look = replace(look, still=still, steps=snapshot.steps, speed=snapshot.steps_per_second, past=snapshot.past)
         look = replace(look, chronicle=snapshot.chronicle, ghosts=snapshot.ghosts, rival=snapshot.rival)
         look = replace(look, detail=self._pacer.detail)
+        if part := bench.setup.part:
+            look = replace(look, can_follow=partial(can_follow, part.stage, moment.learner.name))
         if snapshot.rival:
             look = replace(look, rival_views=bench.switches.views_of(snapshot.rival))
         panels: dict[str, Panel] = {}

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from learnscope.app.state import comparing
 from learnscope.app.state.looking import ViewSwitches, on_same_plane, zoomed
 from learnscope.app.state.notes import setup_of
 from learnscope.app.state.setups import Data, Samples, Setup
-from learnscope.app.state.shelf import Shelf, would_lose_data
+from learnscope.app.state.shelf import LeftParts, Shelf, would_lose_data
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
@@ -33,13 +35,19 @@ class Pen:
     is_test: bool = False
 
 
+def given_classes(run: Run) -> list[Any]:
+    """Those of LVQ's units at the start, if they were typed."""
+    given = [edit.value for edit in run.timeline.edits if edit[:2] == (0, "labels")]
+    return [run.problem.train.classes[label] for label in given[-1]] if given else []
+
+
 class Bench:
     """Changes are made on the player's thread. A failed one raises InputError, and leaves all as it was."""
 
     def __init__(self, setup: Setup, speed: Speed, on_change: Callable[[], None]):
         self.setup, self.look, self.pen = setup, Look(), Pen()
         self.player = Player(speed, on_change)
-        self.earlier, self.switches = Shelf(), ViewSwitches()
+        self.earlier, self.left_parts, self.switches = Shelf(), LeftParts(), ViewSwitches()
         self.rival_setup: Setup | None = None
         self._as_set_up: tuple[Any, Any] | None = None  # the run's learner and problem that the setup last agreed with
         self._compiled: set[type] = set()
@@ -170,7 +178,8 @@ class Bench:
                 return
             self.player.play()
             if not self.player.playing:
-                self.notice = "The plan is done. Press “Restart”, or make the plan longer."
+                longer = ", or make the plan longer" * self.allows(f"{self.run.learner.round_name}s")
+                self.notice = f"The plan is done. Press “Restart”{longer}."
 
         await self.do(job)
 
@@ -202,6 +211,9 @@ class Bench:
         if not (inherits := run is not None):
             setup = replace(otherwise or setup, passing={})
         run = run or setup.start()
+        if inherits and (classes := given_classes(self.run)) and np.array_equal(weights, self.given_weights()):
+            with suppress(InputError):
+                run.set_labels(classes)
         same_plane = setup.source is self.setup.source and setup.model == self.setup.model
         look = on_same_plane(self.look) if same_plane else Look()
         if inherits and (same_plane or not (run.problem.scaled or self.run.problem.scaled)):
@@ -257,8 +269,17 @@ class Bench:
             run.branch().advance(steps=1)
             self._compiled.add(type(run.learner))
 
+    def _change_part(self, setup: Setup, run: Run) -> None:
+        """The part that is left keeps its run. If another comes with a new one, its own becomes the previous run."""
+        if self.setup.place:
+            self.left_parts.put(self.setup.place, self.setup, self.run, self.look)
+        if setup.place and (left := self.left_parts.pop(setup.place, None)) and left[1] is not run:
+            self.earlier.put(replace(left[0], part=setup.part), *left[1:])
+
     def show(self, setup: Setup, run: Run, look: Look) -> None:
         self.compile(run)
+        if setup.part != self.setup.part:
+            self._change_part(setup, run)
         self.player.pauses_at_plan = setup.part is not None
         self.player.load(run)
         self.agree(setup)

@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from learnscope.app.state.bench import Bench
+from learnscope.app.state.bench import Bench, given_classes
 from learnscope.app.state.setups import LoadedFile, TypedPopulation
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasPopulation, HasWeights, Predicts
+from learnscope.core.capabilities import HasPopulation, HasWeights, Predicts, TakesLabels
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.numbers import counted, typed_number
 from learnscope.data.columns import is_number
+from learnscope.data.generators import SOURCES
 from learnscope.data.reading import parse_table
 from learnscope.data.writing import dataset_csv
 from learnscope.lab.run import Run
@@ -38,7 +39,9 @@ def samples_text(run: Run) -> str:
         return ""
     header, *rows = csv.reader(dataset_csv(train).splitlines())
     rows = [[cell.removesuffix(".0") or "?" for cell in row] for row in rows]
-    return "\n".join("  ".join("_".join(cell.split()) for cell in row) for row in (header, *rows))
+    if train.target_names == ("y",) and train.name in SOURCES:
+        header[-1] = "d"  # on paper, y is the network's own answer
+    return "\n".join("  ".join(map(_one_word, row)) for row in (header, *rows))
 
 
 def take_samples(bench: Bench, text: str) -> None:
@@ -47,7 +50,7 @@ def take_samples(bench: Bench, text: str) -> None:
         raise InputError("Type a sample on each line.")
     is_headed = not any(map(_is_number, rows[0]))
     has_target = isinstance(bench.run.learner, Predicts) or not _is_number(rows[-1][-1])
-    has_target |= is_headed and rows[0][-1] in train.target_names
+    has_target |= is_headed and rows[0][-1] in (*train.target_names, "d")
     if not is_headed:
         rows.insert(0, [*(f"x{k + 1}" for k in range(len(rows[0]) - has_target)), *["d"] * has_target])
     if odd := [row for row in rows if len(row) != len(rows[0])]:
@@ -70,7 +73,10 @@ def weights_text(run: Run) -> str:
     if sum(map(math.prod, run.learner.shapes(run.problem))) > MOST_NUMBERS:
         return ""
     arrays = given[-1] if given else run.learner.get_weights(run.timeline.checkpoints[0].state)
-    return "\n\n".join(_lines(array.reshape(len(array), -1)) for array in arrays)
+    text = "\n\n".join(_lines(array.reshape(len(array), -1)) for array in arrays)
+    if classes := given_classes(run):
+        return "\n".join(f"{line}  {_one_word(name)}" for line, name in zip(text.splitlines(), classes, strict=True))
+    return text
 
 
 def take_weights(bench: Bench, text: str) -> None:
@@ -80,12 +86,21 @@ def take_weights(bench: Bench, text: str) -> None:
     if len(lines) != sum(shape[0] for shape in shapes):
         wanted = ", ".join(f"{shape[0]:,} for “{title.title}”" for shape, title in zip(shapes, titles, strict=True))
         raise InputError(f"This network needs a line for each unit ({wanted}), not {counted(len(lines), 'line')}.")
+    classes: dict[int, str] = {}
+    for unit, line in enumerate(lines if isinstance(network, TakesLabels) else ()):
+        if len(words := _words(line, several=True)) == shapes[0][1] + 1 and (len(words) > 2 or len(line.split()) > 1):
+            lines[unit], classes[unit] = " ".join(words[:-1]), words[-1]
     arrays, rest = [], iter(lines)
     for shape, title in zip(shapes, titles, strict=True):
         hint = ", the bias first" * (title.first == 0)
         arrays.append(np.reshape([_numbers(next(rest), math.prod(shape[1:]), hint) for _ in range(shape[0])], shape))
     setup = replace(bench.setup, passing=bench.setup.passing | network.settings_to_keep_weights())
     run = setup.start(network.public_weights(arrays))
+    if classes:  # the other units keep the class that they win most often
+        names = problem.train.classes
+        written = {_one_word(name): name for name in names}
+        given = {unit: written.get(word, word) for unit, word in classes.items()}
+        run.set_labels([given.get(unit, names[won]) for unit, won in enumerate(run.moment().state["labels"])])
     bench.take(setup, run, replace(bench.look, polygons=()), keep_present=bench.run.has_history)
 
 
@@ -147,6 +162,10 @@ def _counted_from_one(text: str) -> list[int] | None:
     if not all(word.isdecimal() and len(word) < 10 and int(word) for word in words):
         raise InputError(f"Type whole numbers from 1, or none, not {quoted(text)}.")
     return [int(word) - 1 for word in words] or None
+
+
+def _one_word(name: object) -> str:
+    return "_".join(str(name).split())
 
 
 def _lines(rows: Floats) -> str:

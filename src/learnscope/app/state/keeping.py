@@ -7,13 +7,14 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from platformdirs import user_state_path
 
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.notes import notes_on, setup_of
 from learnscope.app.state.setups import Setup
+from learnscope.app.state.shelf import Place
 from learnscope.core import limits
 from learnscope.core.disk import write_atomically
 from learnscope.core.errors import InputError
@@ -25,7 +26,7 @@ from learnscope.views.look import Look
 
 KEPT_SECONDS = 30 * 24 * 3600
 KEPT_CHECKPOINTS = 12
-MOST_FILES = limits.EARLIER_RUNS + 2
+MOST_FILES = limits.EARLIER_RUNS + limits.LESSON_RUNS + 2
 REST_PER_WORK = 20  # a large run is written seldom
 
 
@@ -55,6 +56,13 @@ def latest_stem(bench: str, but_not: Collection[str]) -> str | None:
     return None
 
 
+def _place_in(notes: Any) -> Place | None:
+    match notes:
+        case {"place": [str(key), int(number)]}:
+            return key, number
+    return None
+
+
 class Mark(NamedTuple):
     """It differs whenever there is something new to keep."""
 
@@ -63,10 +71,11 @@ class Mark(NamedTuple):
     steps: int
     edits: int
     timeline: Timeline
+    place: Place | None  # if it is the latest run of a lesson's part
 
 
 class Keeper:
-    """Of one bench of one tab. File 0 holds its present run, and the next ones its earlier runs."""
+    """Of one bench of one tab. File 0 holds its present run, the next its earlier ones, and then the parts'."""
 
     def __init__(self, folder: Path, tab: str, name: str, bench: Bench):
         self._folder, self._bench = folder, bench
@@ -91,18 +100,19 @@ class Keeper:
 
     async def restore(self, stem: str) -> None:
         """The runs of this tab, or of a closed one."""
-        bench, trouble, is_first = self._bench, "", True
+        bench, trouble, found = self._bench, "", []
         for file in filter(Path.exists, (self._file(number, stem) for number in range(MOST_FILES))):
             try:
-                opened = await asyncio.to_thread(storage.from_bytes, await asyncio.to_thread(read_bytes, file))
+                found.append(await asyncio.to_thread(storage.from_bytes, await asyncio.to_thread(read_bytes, file)))
             except InputError as error:
                 trouble = f"One of this tab's experiments could not be brought back. {error}"
-                continue
-            if is_first:
-                await bench.adopt(opened)
-            else:
-                bench.earlier.append((setup_of(*opened), opened.run, Look()))
-            is_first = False
+        present, others = found[:1], found[1:]
+        for opened in present:
+            await bench.adopt(opened)
+        bench.earlier.extend((setup_of(*opened), opened.run, Look()) for opened in others if not _place_in(opened.lab))
+        for opened in others + present:  # a copy of the present run comes last, since it has no file yet
+            if place := _place_in(opened.lab):
+                bench.left_parts.put(place, setup_of(*opened), opened.run.branch(), Look())
         await bench.open()
         bench.notice = trouble
 
@@ -123,16 +133,20 @@ class Keeper:
 
     def _marks(self) -> list[Mark]:
         bench = self._bench
-        every = [(bench.setup, bench.run), *((setup, run) for setup, run, _ in bench.earlier)]
+        every = [(bench.setup, bench.run, bench.setup.place), *((setup, run, None) for setup, run, _ in bench.earlier)]
         if bench.rival_setup and bench.player.errands.rival:  # it comes back as an earlier run
-            every.append((bench.rival_setup, bench.player.errands.rival))
-        return [Mark(setup, run, run.steps, len(run.timeline.edits), run.timeline) for setup, run in every]
+            every.append((bench.rival_setup, bench.player.errands.rival, None))
+        every += [(setup, run, place) for place, (setup, run, _) in bench.left_parts.items()]
+        return [
+            Mark(setup, run, run.steps, len(run.timeline.edits), run.timeline, place) for setup, run, place in every
+        ]
 
     def _write(self, runs: list[tuple[Mark, Run]], kept: list[Mark]) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's data
         for number, (mark, run) in reversed(list(enumerate(runs))):  # a replaced run is safe before it is overwritten
             if [mark] != kept[number : number + 1] or not self._file(number).exists():
-                write_atomically(self._file(number), storage.to_bytes(run, notes_on(mark.setup), KEPT_CHECKPOINTS))
+                notes = notes_on(mark.setup) | {"place": mark.place and list(mark.place)}
+                write_atomically(self._file(number), storage.to_bytes(run, notes, KEPT_CHECKPOINTS))
         for number in range(len(runs), MOST_FILES):
             self._file(number).unlink(missing_ok=True)
 

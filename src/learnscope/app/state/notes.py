@@ -18,7 +18,8 @@ def notes_on(setup: Setup) -> dict[str, Any]:
     data = setup.source.data if isinstance(setup.source, NetworkWeights) else setup.source
     origin = {"generated": data.name, "recipe": dict(data.recipe)} if isinstance(data, Generated) else {}
     choices = {"options": setup.options, "chosen": setup.chosen, "passing": setup.passing, "by_hand": setup.by_hand}
-    return {"generated": None, "recipe": {}} | origin | choices
+    lesson = setup.part.origin.as_notes() if setup.part else {}
+    return {"generated": None, "recipe": {}} | origin | choices | lesson
 
 
 def setup_of(run: Run, notes: Any) -> Setup:

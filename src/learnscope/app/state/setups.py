@@ -116,6 +116,11 @@ class Setup:
     typed: TypedPopulation | None = None
     part: "Part | None" = None  # of the lesson that the run belongs to
 
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """Under which its run is kept when the part is left. A lesson that is being tried out always starts anew."""
+        return None if self.part is None or self.part.study.is_trial else (self.part.study.key, self.part.number)
+
     def with_hand(self, by_hand: bool) -> Self:
         plain = {model: {k: own[k] for k in own if k in PLAIN_SETTINGS} for model, own in self.chosen.items()}
         chosen = {

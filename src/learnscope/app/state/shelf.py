@@ -1,4 +1,4 @@
-"""The runs that were replaced on a bench, which "Previous run" goes round."""
+"""The runs that were replaced on a bench: those that "Previous run" goes round, and those of lessons' parts."""
 
 from collections import deque
 from typing import Any
@@ -7,6 +7,8 @@ from learnscope.app.state.setups import LoadedFile, Samples, Setup
 from learnscope.core import limits
 from learnscope.lab.run import Run
 from learnscope.views.look import Look
+
+Place = tuple[str, int]  # a lesson's key, and the number of its part
 
 
 class Shelf(deque[tuple[Setup, Run, Look]]):
@@ -18,6 +20,18 @@ class Shelf(deque[tuple[Setup, Run, Look]]):
             # and what was there before a lesson outlasts the attempts at it
             worth = [(kept.part is None, k in last_with.values()) for k, (kept, _, _) in enumerate(self)]
             del self[min(range(limits.EARLIER_RUNS), key=worth.__getitem__)]
+
+
+class LeftParts(dict[Place, tuple[Setup, Run, Look]]):
+    """The run with which each part was left. Attempts at other parts cannot push it out."""
+
+    def put(self, place: Place, setup: Setup, run: Run, look: Look) -> None:
+        """When it is full, the part that was left longest ago is forgotten."""
+        self.pop(place, None)
+        if not run.is_untouched or isinstance(setup.source, Samples):
+            self[place] = setup, run, look
+        if len(self) > limits.LESSON_RUNS:
+            del self[next(iter(self))]
 
 
 def would_lose_data(present: Setup, following: Setup) -> bool:

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from learnscope.app.state import comparing
 from learnscope.app.state.bench import Bench, Pen
+from learnscope.app.state.notes import setup_of
 from learnscope.app.state.setups import Data, Generated, LoadedFile, Posed, Setup, TypedPopulation
 from learnscope.app.state.shelf import Shelf
+from learnscope.app.state.workspace import bench_of
+from learnscope.core.errors import InputError
 from learnscope.core.learner import Moment
 from learnscope.data.generators import Recipe
 from learnscope.data.reading import parse_table
 from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.run import Run
 from learnscope.lab.speeds import SPEEDS, Speed
+from learnscope.lab.storage import Opened
 from learnscope.lessons import Lesson, Stage, Verdict, built_in, fingerprint
 from learnscope.lessons.departures import departures
+from learnscope.lessons.origins import Origin
 from learnscope.views.look import Look
 
 PLAN_SECONDS = 20  # at most, at the speed that a part begins with
@@ -33,7 +39,7 @@ class Study:
     met: set[int] = field(default_factory=set)  # a goal that was met stays so
     verdicts: dict[int, Verdict] = field(default_factory=dict)  # the latest
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.name or fingerprint(self.lesson)
 
@@ -49,6 +55,10 @@ class Study:
     def following(self) -> str | None:
         names = list(built_in())
         return dict(pairwise(names)).get(self.name)
+
+    @property
+    def parts(self) -> list["Part"]:
+        return [Part(self, number) for number in range(len(self.lesson.stages))]
 
     @property
     def open_part(self) -> "Part":
@@ -96,12 +106,16 @@ class Part(NamedTuple):
     def bench(self) -> str:
         return "evolution" if self.stage.evolves else "networks"
 
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.study.lesson.title, self.number)
+
     def judged(self, moment: Moment, experiments: Iterable[Experiment] = ()) -> dict[int, Verdict]:
         return {goal: self.study.lesson.check(goal, moment, experiments) for goal in self.goals}
 
     def could_lead_to(self, run: Run) -> bool:
         """Whether the run has all that the lesson keeps fixed."""
-        return not departures(self.stage, self.stage.start(), run)
+        return not departures(self.stage, self.stage.start(), run, self.stage.takes_any_subject)
 
     def setup(self) -> Setup:
         stage = self.stage
@@ -111,6 +125,12 @@ class Part(NamedTuple):
         return Setup(
             stage.model, _source(stage), stage.seed, options, chosen, by_hand=stage.by_hand, typed=typed, part=self
         )
+
+    def joined_by(self, setup: Setup) -> Setup:
+        """That of a run which was kept or saved, as one of this part."""
+        own = self.setup()
+        typed = setup.typed if self.stage.is_open("individuals") else own.typed
+        return replace(setup, chosen=own.chosen | setup.chosen, typed=typed, part=self)
 
 
 def _source(stage: Stage) -> Data | Posed:
@@ -126,19 +146,22 @@ def _source(stage: Stage) -> Data | Posed:
 # These run on the player's thread.
 
 
-def begin(bench: Bench, part: Part) -> None:
+def begin(bench: Bench, part: Part, afresh: bool = False) -> None:
     """A part that the student returns to has its run as it was left."""
-    left = [earlier for earlier in bench.earlier if earlier[0].part == part]
-    setup, run, look = left[-1] if left else (part.setup(), part.stage.start(), Look())
+    setup = part.setup()
+    if setup.place and not afresh and (left := bench.left_parts.get(setup.place)):
+        setup, run, look = part.joined_by(left[0]), left[1], left[2]
+    else:
+        run, look = part.stage.start(), Look()
     bench.earlier = Shelf(earlier for earlier in bench.earlier if earlier[1] is not run)
-    was_free = bench.setup.part is None
     bench.player.pause()
     comparing.end(bench)
-    if was_free:  # even a run that has not begun holds the user's choices
+    # Even a run that has not begun holds the user's choices.
+    if bench.setup.part is None or not (bench.setup.place or bench.run.is_untouched):
         bench.earlier.put(bench.setup, bench.run, bench.look)
     bench.pen, bench.player.speed = Pen(), _speed_for(part.stage, run)
     bench.switches.preset(part.stage.models, part.stage.views)
-    bench.take(setup, run, look, keep_present=not was_free, keep_data=False)
+    bench.show(setup, run, look)
     part.study.verdicts = {}
 
 
@@ -147,18 +170,45 @@ def resume(bench: Bench, part: Part) -> None:
     if not part.could_lead_to(bench.run):
         begin(bench, part)
         return
-    chosen = part.setup().chosen | bench.setup.chosen
+    bench.left_parts.pop((part.study.key, part.number), None)  # it is a copy of this one
     bench.player.speed = _speed_for(part.stage, bench.run)
     bench.switches.preset(part.stage.models, part.stage.views)
-    bench.show(replace(bench.setup, chosen=chosen, part=part), bench.run, bench.look)
+    bench.show(part.joined_by(bench.setup), bench.run, bench.look)
+
+
+def part_for(present: Part, opened: Opened) -> Part | None:
+    """The part of this lesson that could have led to a saved run; if several could, the one that it was saved in."""
+    origin, parts = Origin.in_notes(opened.lab), present.study.parts
+    parts.sort(key=lambda part: (part.origin != origin, part != present))
+    return next((part for part in parts if part.could_lead_to(opened.run)), None)
+
+
+def take_back(bench: Bench, part: Part, opened: Opened) -> None:
+    """A saved run goes on in its part, and the run that was there becomes the previous one."""
+    if part.bench != bench_of(bench.run):
+        raise InputError(f"This run belongs to part {part.number + 1}; go there, and open it again.")
+    if part != bench.setup.part:
+        begin(bench, part)
+    bench.player.pause()
+    bench.take(part.joined_by(setup_of(*opened)), opened.run, Look(), keep_data=False)
 
 
 def leave(bench: Bench) -> None:
     """The runs stay, with every control open. What was there before the lesson is the next to come back."""
+    if bench.setup.place:  # the parts' runs are copied, so that nothing that is locked can reach them
+        bench.left_parts.put(bench.setup.place, bench.setup, bench.run.branch(), bench.look)
     bench.setup, bench.player.pauses_at_plan = replace(bench.setup, part=None), False
     bench.rival_setup = bench.rival_setup and replace(bench.rival_setup, part=None)
     in_turn = sorted(bench.earlier, key=lambda earlier: earlier[0].part is None)
-    bench.earlier = Shelf((replace(setup, part=None), run, look) for setup, run, look in in_turn)
+    bench.earlier = Shelf(
+        (replace(setup, part=None), run.branch() if setup.part else run, look) for setup, run, look in in_turn
+    )
+
+
+def forget(bench: Bench, study: Study) -> None:
+    """Its parts will start anew."""
+    for part in study.parts:
+        bench.left_parts.pop((study.key, part.number), None)
 
 
 def _speed_for(stage: Stage, run: Run) -> Speed:

@@ -58,11 +58,14 @@ class Course:
         parts = (bench.setup.part for bench in self.workspace.benches.values() if bench.setup.part)
         return sorted(parts, key=lambda part: part.bench != self.page)
 
-    async def begin(self, part: Part) -> None:
+    async def begin(self, part: Part, afresh: bool = False) -> None:
         bench = await self.workspace.opened(part.bench)
         if bench.setup.part != part:
-            await bench.do(partial(study.begin, bench, part))
+            await bench.do(partial(study.begin, bench, part, afresh))
         await self.leave(but=part.study)  # one lesson at a time
+        for name in {own.bench for own in part.study.parts if afresh}:
+            other = await self.workspace.opened(name)
+            await other.do(partial(study.forget, other, part.study))
         self.go_to(part.bench)
 
     async def leave(self, but: Study | None = None) -> None:

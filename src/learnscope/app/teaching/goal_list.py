@@ -67,7 +67,8 @@ def goal_row(controls: Controls, study: Study, number: int) -> None:
         is_met, verdict = number in study.met, study.verdicts.get(number)
         set_class(row, "met", is_met)
         set_attribute(mark, "aria-label", "Met" if is_met else "Not met yet")
-        progress.text = "" if is_met or verdict is None else f"Now: {verdict.progress}"
+        now = [] if is_met or verdict is None else [f"Now: {verdict.progress}"]
+        progress.text = " · ".join(now if study.lesson.is_practice(number) else ["For marks", *now])
         hint.visible = bool(goal.hint) and not is_met
 
     controls.follow(row, update)

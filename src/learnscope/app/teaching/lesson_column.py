@@ -138,13 +138,13 @@ class LessonColumn:
     async def _start_again(self) -> None:
         fresh = Study(self.lesson, self.study.name, self.study.is_trial)
         self.course.note_progress(fresh)
-        await self.course.begin(Part(fresh, 0))
+        await self.course.begin(Part(fresh, 0), afresh=True)
 
     async def _hand_in(self) -> None:
         """A tick may be of an earlier moment, so the student is told what the file itself shows."""
         await self.bench.do(self.bench.player.pause)
         content = await packed(self.bench, storage.to_bytes)
-        mark = await asyncio.to_thread(lambda: Marker(self.lesson).mark(storage.from_bytes(content).run))
+        mark = await asyncio.to_thread(lambda: Marker(self.lesson).mark(*storage.from_bytes(content)))
         has_parts = len(self.lesson.stages) > 1
         name = f"{self.study.name or 'lesson'}{f'-part-{self.part.number + 1}' * has_parts}.learnscope"
         ui.download.content(content, name)
