@@ -43,7 +43,7 @@ def test_two_settings_give_a_heat_map_to_click_and_a_table_to_export(lab):
     lab.type("Seeds", "2")
     lab.type("Epochs", "10")
     lab.press("Run")
-    lab.sees("learning_rate must be a finite number")
+    lab.sees("Learning rate must be a finite number")
     lab.type("Learning rate values", "0.1, 1")
     lab.press("Run")
     finishes(lab, "8 of 8 runs")
