@@ -60,6 +60,8 @@ class Wanderer:
 
     def drag(self):
         box = self.any_of(":is(.middle, [data-panel=diagram]) canvas, .q-slider").bounding_box()
+        if box is None:
+            raise Error("It has gone since it was found.")
         ends = [
             (box["x"] + self.chance.random() * box["width"], box["y"] + self.chance.random() * box["height"])
             for _ in "ab"
