@@ -121,7 +121,7 @@ def test_other_starts_seeds_and_splits_are_reported():
 
 @pytest.mark.parametrize(
     ("learner", "data", "said"),
-    [(ls.MLP(), "xor", "model mlp, not perceptron"), (ls.Perceptron(), "iris", "does not fit")],
+    [(ls.MLP(), "xor", "run of mlp, and the lesson is about perceptron"), (ls.Perceptron(), "iris", "does not fit")],
 )
 def test_a_run_of_something_else_meets_nothing(learner, data, said):
     mark = marked("xor", ls.Run(learner, ls.dataset(data), seed=1).advance(epochs=5))

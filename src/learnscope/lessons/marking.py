@@ -55,7 +55,7 @@ class Marker:
             if run.learner.name in stage.models
         }
         if not likeness:
-            return Mark(notes=[f"This is a run of the model {run.learner.name}, not {stages[0].model}."])
+            return Mark(notes=[f"This is a run of {run.learner.name}, and the lesson is about {stages[0].model}."])
         if origin and origin.title != self.lesson.title and not any(max(likeness.values())):
             return Mark(notes=[f"This is a run from another lesson, {quoted(origin.title)}."])
         marks = (self._against(number, run) for number, own in likeness.items() if own == max(likeness.values()))
