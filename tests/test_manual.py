@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from learnscope.cli.commands import COMMANDS
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,9 +33,9 @@ def test_python_examples(page, tmp_path, monkeypatch, capsys):
 )
 def test_shell_examples(page, tmp_path):
     for line in re.findall(r"^learnscope .*", "".join(blocks(page, "sh")), re.MULTILINE):
-        done = subprocess.run(
-            [sys.executable, "-m", *shlex.split(line, comments=True)], cwd=tmp_path, capture_output=True
-        )
+        words = shlex.split(line, comments=True)
+        assert words[1] in COMMANDS, f"{line} would open the lab, and a test must not listen where the manual says"
+        done = subprocess.run([sys.executable, "-m", *words], cwd=tmp_path, capture_output=True, timeout=300)
         assert done.returncode == 0, (line, done.stderr)
 
 
