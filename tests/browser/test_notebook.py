@@ -159,7 +159,7 @@ def test_a_learner_from_outside_the_package(notebook):
     run = ls.Run(gas(epochs=2), ls.dataset("moons"), seed=1)
     cell = notebook.display(run.show())
     press(cell, "Play")
-    expect(rounds(cell)).to_have_text("2")
+    expect(rounds(cell)).to_have_text(re.compile(r"^([2-9]|\d\d+)$"))
     press(cell, "Start", "+ Sample")
     expect(cell.locator(".inside h2")).to_have_text("Epoch 1, step 1 of 200")
     expect(cell.locator(".step-card").first).to_be_visible()

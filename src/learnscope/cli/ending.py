@@ -24,7 +24,7 @@ def ended_by_ctrl_c() -> Iterator[None]:
         if is_over:
             os._exit(INTERRUPTED)
         is_pressed = True
-        discard(sys.stderr)
+        discard(sys.stdout, sys.stderr)
         _soon(TIDYING_SECONDS, os._exit, INTERRUPTED)
         raise KeyboardInterrupt
 
