@@ -168,3 +168,14 @@ def test_advice_names_no_locked_control():
     (remark,) = run.learner.remarks(run.moment().state, run.problem)
     assert without_locked_advice(stage, "mlp", remark) == "No gradient passes a step, so this network learns nothing."
     assert without_locked_advice(parts_of("backpropagation")[0].stage, "mlp", remark) == remark
+
+
+def test_a_run_from_before_starting_again_brings_no_forgotten_progress_back(tmp_path):
+    tab, (old, *_), (fresh, *_) = Tab(tmp_path), parts_of("momentum"), parts_of("momentum")
+    old.study.met.add(0)
+    tab.work_on(old, epochs=1)
+    asyncio.run(tab.bench.reroll())
+    tab.do(study.begin, fresh, True)
+    asyncio.run(tab.bench.bring_back())
+    assert (tab.bench.run.epoch, tab.bench.setup.part) == (1, fresh)
+    tab.keeper.close()

@@ -243,7 +243,12 @@ def _axis(experiment: Experiment, metric: str, values: Floats) -> Axis:
     axis = upright_axis(
         values, not (experiment.evolves or is_share) or metric == TIME, not experiment.higher_is_better(metric)
     )
-    return Axis(axis.low, axis.high, measure_title(experiment, metric).lower(), axis.log)
+    return Axis(
+        axis.low,
+        min(axis.high, 1.005) if is_share and axis.low < 1 else axis.high,
+        measure_title(experiment, metric).lower(),
+        axis.log,
+    )
 
 
 def _shares(values: Floats, log: bool) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 
 from nicegui import html, ui
 
+from learnscope.app import warming
 from learnscope.app.controls.desk import Controls
 from learnscope.app.controls.export_menu import export_menu
 from learnscope.app.controls.forms import control
@@ -116,7 +117,8 @@ class ResultsPage:
                 return f"Stopped after {done}: {experiment.error}"
             if experiment.is_done:
                 return f"Cancelled after {done}" if experiment.finished < len(experiment.jobs) else done
-            return f"{done}…" if experiment.finished else "Starting the first runs…"
+            progress = f"{done}…" if experiment.finished else "Starting the first runs…"
+            return progress if warming.DONE.exists() else f"{progress} The rules are being compiled, this once."
 
         def update() -> None:
             label.text, bar.visible = status(), bool(board.shown and not board.shown.experiment.is_done)

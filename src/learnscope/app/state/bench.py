@@ -191,6 +191,8 @@ class Bench:
                 setup, run, look = self.earlier.pop()
                 if not self.run.is_untouched or would_lose_data(self.setup, setup):
                     self.earlier.appendleft((self.setup, self.run, self.look))
+                if self.setup.part and not setup.part:
+                    self.notice = "This run is from before the lesson. “Lessons” leads back to where you were."
                 self.player.pause()
                 self.show(setup, run, look)
 

@@ -159,6 +159,7 @@ def begin(bench: Bench, part: Part, afresh: bool = False) -> None:
     # Even a run that has not begun holds the user's choices.
     if bench.setup.part is None or not (bench.setup.place or bench.run.is_untouched):
         bench.earlier.put(bench.setup, bench.run, bench.look)
+    bench.earlier = Shelf((_in_study(kept, part.study), own, seen) for kept, own, seen in bench.earlier)
     bench.pen, bench.player.speed = Pen(), _speed_for(part.stage, run)
     bench.switches.preset(part.stage.models, part.stage.views)
     bench.show(setup, run, look)
@@ -209,6 +210,13 @@ def forget(bench: Bench, study: Study) -> None:
     """Its parts will start anew."""
     for part in study.parts:
         bench.left_parts.pop((study.key, part.number), None)
+
+
+def _in_study(setup: Setup, study: Study) -> Setup:
+    """A run from an earlier go at the same lesson joins this one, or it would bring back forgotten progress."""
+    if setup.part is None or setup.part.study.key != study.key:
+        return setup
+    return replace(setup, part=Part(study, setup.part.number))
 
 
 def _speed_for(stage: Stage, run: Run) -> Speed:
