@@ -28,6 +28,7 @@ from learnscope.core import limits
 from learnscope.core.errors import InputError
 from learnscope.data.reading import parse_table, read_bytes
 from learnscope.lab import storage
+from learnscope.lab.experiments.workers import dismiss_processes
 from learnscope.lab.storage import Opened
 from learnscope.stage.script import painter_script, stage_style
 
@@ -45,6 +46,7 @@ def serve(file: Path | None, host: str, port: int | None, open_browser: bool, cl
     setups, first_run, lesson, path = _first_experiments(file)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up as after Ctrl-C
     with suppress(KeyboardInterrupt), ExitStack() as stack:
+        stack.callback(dismiss_processes)
         listener = stack.enter_context(_listen(host, port))
         address = f"http://{name_of(host)}:{listener.getsockname()[1]}{path}"
         if admission:

@@ -1,5 +1,6 @@
 """Where an experiment's jobs are done: on this machine's cores through joblib, or on a Dask cluster."""
 
+import multiprocessing
 import os
 import signal
 import tempfile
@@ -82,6 +83,14 @@ def keep_in_the_background() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the first one cancels
     with suppress(AttributeError):  # Windows has no `nice`
         os.nice(8)
+
+
+def dismiss_processes() -> None:
+    """On the way out. With their low priority they would take long to end by themselves on a busy machine."""
+    if multiprocessing.active_children():
+        from joblib.externals.loky import get_reusable_executor
+
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 class Cluster:
