@@ -9,7 +9,8 @@ from learnscope.core.memory import remembered
 from learnscope.data.prepared import Prepared
 
 SAMPLE = 256
-PATIENCE = 20  # rounds, before which nothing counts as lasting
+PATIENCE = 20  # points of the curve, before which no trend counts as lasting
+SETTLING = 10  # and those for which a plain fault has to stay
 
 
 def history(moment: Moment, metric: str) -> tuple[Floats, Floats]:

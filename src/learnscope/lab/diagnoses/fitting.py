@@ -8,7 +8,7 @@ from learnscope.core.learner import Moment
 from learnscope.core.numbers import show
 from learnscope.data.separability import is_surely_inseparable
 from learnscope.lab.diagnoses.diagnosis import Diagnosis, percent
-from learnscope.lab.diagnoses.evidence import PATIENCE, guessing_error, history
+from learnscope.lab.diagnoses.evidence import PATIENCE, SETTLING, guessing_error, history
 
 SWINGS = 32  # the points of the curve in which oscillation is looked for
 SMOOTHING = 5
@@ -18,12 +18,12 @@ FEWEST_TEST_ROWS = 20
 def not_separable(moment: Moment) -> Diagnosis | None:
     learner, problem = moment.learner, moment.problem
     _, accuracies = history(moment, "train_accuracy")
-    if len(accuracies) <= 10 or accuracies[-10:].max() == 1:
+    if len(accuracies) <= SETTLING or accuracies[-SETTLING:].max() == 1:
         return None
     if not isinstance(learner, HasCuts) or len(learner.shapes(problem)) > 1 or not is_surely_inseparable(problem):
         return None
-    boundary = "straight line" if len(problem.input_names) == 2 else "linear boundary"
-    boundary = f"{boundary} separates" if problem.outputs == 1 else "linear boundaries separate"
+    line = "straight line" if len(problem.input_names) == 2 else "linear boundary"
+    separates = f"{line} separates" if problem.outputs == 1 else "linear boundaries separate"
     advice = "Add a hidden layer under Hidden layers"
     if not hasattr(learner, "hidden"):
         advice = "Use a Multilayer network, which can bend its boundary"
@@ -32,7 +32,7 @@ def not_separable(moment: Moment) -> Diagnosis | None:
     return Diagnosis(
         "not-separable",
         "Not separable",
-        f"No {boundary} the training classes, so one layer never gets them all right; "
+        f"No {separates} the training classes, so one layer never gets them all right; "
         f"its best so far is {percent(accuracies.max())}.",
         f"{advice}.",
     )
