@@ -5,7 +5,7 @@ from typing import Any
 from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.notation import substituted
 from learnscope.core.numbers import show
-from learnscope.networks.telling import Rule, Step, lowest_units, unit_table
+from learnscope.networks.telling import Rule, Step
 from learnscope.networks.unit_cards import Unit
 from learnscope.networks.units import move, square_distances
 
@@ -39,30 +39,27 @@ def _frequency_cards(unit: Unit, values: dict[str, Any]) -> tuple[Card, Card]:
     wins = values["wins_before"]
     scores = values["scores"].clip(0)  # below zero the kernel only ranks the units that have never won
     own = substituted("score = n · r", {"n": wins[unit.number], "r": unit.distance}, scores[unit.number])
-    units = lowest_units(values["scores"], unit.winner, unit.number)
-    table = unit_table("Unit", units, unit.winner, {"n": map(show, wins[units]), "score": map(show, scores[units])})
     reason = "it has the lowest score" if wins[unit.winner] else "the nearest of those without a win"
+    title = f"Unit {unit.winner + 1} wins: {reason}"
     return (
         Card(f"Handicap of {unit.name}, with n wins so far", own),
-        Card(f"Unit {unit.winner + 1} wins: {reason}", cells=table, is_key=True),
+        unit.contest_card(title, values["scores"], unit.winner, {"n": wins, "score": scores}),
     )
 
 
 def _bias_cards(unit: Unit, values: dict[str, Any]) -> tuple[Card, ...]:
     """DeSieno counts the nearest unit before the biased competition; a single pass counts its winner after."""
-    k, scores, counts_first = unit.number, values["scores"], values["conscience"] == "desieno"
-    old, new = values["win_rates_before"][k], values["win_rates"][k]
-    counted = unit.distances.argmin() if counts_first else unit.winner
-    terms = {"f": old, "β": values["beta"], "y": float(k == counted), "γ": values["gamma"], "N": len(scores)}
+    k, scores, gamma, counts_first = unit.number, values["scores"], values["gamma"], values["conscience"] == "desieno"
+    old, new = values["win_rates_before"], values["win_rates"]
+    counted, rates = (unit.nearest, new) if counts_first else (unit.winner, old)
     rate = Card(
-        f"Win rate of {unit.name}: y = 1 for the {'nearest' if counts_first else 'winner'}",
-        substituted("f ← f + β · (y − f)", terms, new),
+        f"Win rate of {unit.name}: y = 1 only for the {'nearest' if counts_first else 'winner'}",
+        substituted("f ← f + β · (y − f)", {"f": old[k], "β": values["beta"], "y": float(k == counted)}, new[k]),
     )
-    terms |= {"f": new if counts_first else old, "r": unit.distance}
-    score = Card(
-        f"Distance of {unit.name}, less its bias", substituted("score = r − γ · (1 / N − f)", terms, scores[k])
-    )
-    units = lowest_units(scores, unit.winner, k)
-    table = unit_table("Unit", units, unit.winner, {"score": map(show, scores[units])})
-    winner = Card(f"Unit {unit.winner + 1} wins: it has the lowest score", cells=table, is_key=True)
-    return (rate, score, winner) if counts_first else (score, winner, rate)
+    biases, diameter = gamma * (1 / len(rates) - rates), unit.step.problem.diameter
+    lines = substituted("b = γ · (1 / N − f)", {"γ": gamma, "N": len(rates), "f": rates[k]}, biases[k])
+    note = f"γ is {show(gamma / diameter)} times the data's diameter, {show(diameter)}."
+    bias = Card(f"Bias of {unit.name}, one of N", (*lines, note))
+    title = f"Unit {unit.winner + 1} wins: it has the lowest r − b"
+    winner = unit.contest_card(title, scores, unit.winner, {"b": biases, "r − b": scores})
+    return (rate, bias, winner) if counts_first else (bias, winner, rate)

@@ -70,7 +70,9 @@ def _window_cards(unit: Unit, values: dict[str, Any]) -> tuple[Card, ...]:
     else:
         verdict = Card("Outside: q ≤ s", ("The sample is too far from the border, so neither moves.",), is_key=True)
     return (
-        Card("Ratio of the two distances", substituted("q = r₁ / r₂", {"r₁": near, "r₂": far}, ratio)),
+        Card(
+            "The nearest unit's distance over the second's", substituted("q = r₁ / r₂", {"r₁": near, "r₂": far}, ratio)
+        ),
         Card("Edge of the window of width w", substituted("s = (1 − w) / (1 + w)", {"w": window}, edge)),
         verdict,
     )

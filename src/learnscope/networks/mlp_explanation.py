@@ -82,7 +82,7 @@ class _Neuron:
     @property
     def name(self) -> str:
         if self.is_output:
-            return f"output neuron {self.unit + 1}" if len(self.step.d) > 1 else "the output neuron"
+            return f"output {self.step.output_name(self.unit)}" if len(self.step.d) > 1 else "the output neuron"
         return f"neuron {self.unit + 1} in hidden layer {self.layer + 1}"
 
     def forward_cards(self) -> tuple[Card, Card]:
@@ -105,8 +105,7 @@ class _Neuron:
         outputs, d = self.values["y"][-1], self.step.d
         wanted = {"d": d[self.unit]}
         if self.net.cross_entropy:
-            note = Card("Cross-entropy", ("Its derivative cancels the slope of the output's function.",))
-            return note, self._delta_card("λ · (y − d)", wanted)
+            return self._cross_entropy_card(), self._delta_card("λ · (y − d)", wanted)
         squares = shortened(f"({show(y)} − {factor(target)})²" for y, target in zip(outputs, d, strict=True))
         squared = f"½ · ({' + '.join(squares)})" if len(d) > 1 else f"½ · {squares[0]}"
         error = Card("Error on this sample", worked("E = ½ Σ (yₖ − dₖ)²", squared, 0.5 * np.sum((outputs - d) ** 2)))
@@ -116,6 +115,21 @@ class _Neuron:
         lines = worked("m = Σ yₖ (yₖ − dₖ)", sum_of_products(outputs, outputs - d), mean)
         shared = Card("Each potential moves every output", lines)
         return error, shared, self._delta_card("λ · y · (y − d − m)", {**wanted, "m": mean})
+
+    def _cross_entropy_card(self) -> Card:
+        """The logarithms come from the potentials, since an output may have been rounded to 0 or 1."""
+        z, d = self.net.steepness * self.values["xi"][-1], self.step.d
+        if self.activation == "softmax":
+            formula, shares, logs = "E = −Σ dₖ log(yₖ)", d, z - np.logaddexp.reduce(z)
+        else:
+            formula = "E = −" + "Σ " * (len(d) > 1) + "(d log(y) + (1 − d) log(1 − y))"
+            shares, logs = np.column_stack([d, 1 - d]).ravel(), -np.logaddexp(0, np.column_stack([-z, z])).ravel()
+        terms = (
+            f"{factor(share)} · log({show(np.exp(log))})" for share, log in zip(shares, logs, strict=True) if share
+        )
+        lines = worked(formula, f"−({' + '.join(shortened(terms))})", -float(shares @ logs))
+        note = "Its derivative cancels the slope of the output's function."
+        return Card("Cross-entropy on this sample, in natural logarithms", (*lines, note))
 
     def _delta_card(self, formula: str, terms: dict[str, Term]) -> Card:
         flat = self.activation == "linear" or (self.activation == "relu" and self.y > 0)
@@ -144,7 +158,9 @@ class _Neuron:
         terms |= {"ε": self.step.rate, "α": net.momentum, carried: self._own("changes_before")[self.column]}
         formula = f"−ε · {gradient}" + f" + α · {carried}" * (net.momentum > 0)
         title = f"Change of {'weight' if self.column else 'the bias'} w{i} of {self.name}"
-        return *cards, *self.change.cards(title, formula, terms), Card("Its weights", cells=self._weights_table())
+        if not self.column and net.l1 + net.l2:
+            title += ", which has no penalty"
+        return *cards, *self.change.cards(title, formula, terms), self._weights_card()
 
     def _gradient_card(self, formula: str, terms: dict[str, Term], gradient: float) -> tuple[Card, float]:
         net, count, title = self.net, self.values["batch_count"], "Gradient"
@@ -156,12 +172,16 @@ class _Neuron:
             formula += f" + L₁ · sgn({w})" * (net.l1 > 0) + f" + L₂ · {w}" * (net.l2 > 0)
             gradient, title = gradient + net.l1 * np.sign(weight) + net.l2 * weight, f"{title}, with the penalty"
         terms = {**terms, "L₁": net.l1, "L₂": net.l2, w: weight}
-        return Card(title, substituted(f"g = {formula}", terms, gradient)), gradient
+        note = [f"G is the sum over its {counted(count - 1, 'earlier sample')}."] * (count > 1)
+        return Card(title, (*substituted(f"g = {formula}", terms, gradient), *note)), gradient
 
-    def _weights_table(self) -> Cells:
+    def _weights_card(self) -> Card:
         """The first few, and the one that is followed."""
         columns = list(range(min(len(self.inputs), MOST_COLUMNS - 1)))
         columns[-1] = max(columns[-1], self.column)
         rows = [(name, *map(show, numbers[columns])) for name, numbers in self.change.row.items()]
         heads = ("", *(f"w{subscript(column)}" for column in columns))
-        return Cells((heads, *rows), frozenset({(2, columns.index(self.column) + 1)}))
+        title = (
+            "Its weights" if len(columns) == len(self.inputs) else f"{len(columns)} of its {len(self.inputs):,} weights"
+        )
+        return Card(title, cells=Cells((heads, *rows), frozenset({(2, columns.index(self.column) + 1)})))

@@ -1,6 +1,6 @@
 """Tell one step of the perceptron rule. An RBF network's output layer is told with the same cards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from learnscope.core.arrays import Floats
 from learnscope.core.explanation import Card, Explanation, Focus, Phase
 from learnscope.core.notation import Math, bold, substituted, vector
 from learnscope.core.numbers import factor, show
+from learnscope.core.rounding import tidy
 from learnscope.networks.neuron_cards import as_on_paper, output_card, potential_card, with_bias
 from learnscope.networks.telling import Change, Rule, Step, lowest_units, unit_table
 
@@ -31,13 +32,17 @@ class OutputNeuron:
     def competes(self) -> bool:
         return len(self.weights) > 1 and self.activation != "linear"
 
+    @property
+    def winner(self) -> int:
+        return int(self.step.after["y"].argmax())
+
     @cached_property
     def unit(self) -> int:
         return int(self.step.d.argmax() if self.competes else 0) if self.chosen is None else self.chosen
 
     @property
     def name(self) -> str:
-        return f"neuron {self.unit + 1}" if len(self.weights) > 1 else "the neuron"
+        return self.step.output_name(self.unit) if len(self.weights) > 1 else "the neuron"
 
     @cached_property
     def change(self) -> Change:
@@ -66,37 +71,41 @@ class OutputNeuron:
         if not self.competes:
             return potential, output_card(self.activation, xi, y, fires_at_zero=self.fires_at_zero)
         potentials, outputs = self.step.after["xi"], self.step.after["y"]
-        winner = int(outputs.argmax())
-        units = lowest_units(-potentials, winner, self.unit)
+        units = lowest_units(-potentials, self.winner, self.unit)
         rows = {"ξ": [show(as_on_paper(potentials[k])) for k in units], "y": map(show, outputs[units])}
-        table = unit_table("Neuron", units, winner, rows)
+        table = unit_table("Neuron", units, self.winner, rows)
         return potential, Card("Output: the highest potential wins", cells=table, is_key=True)
 
     def update_cards(self) -> tuple[Card, ...]:
         _, y, d = self.signals
         miss = (Math(f"y − d = {show(y)} − {factor(d)} = {bold(y - d)}"),)
         if y == d:
-            return (Card("No mistake", (*miss, f"The weights of {self.name} stay as they are."), is_key=True),)
+            title = "No mistake" if np.array_equal(self.step.after["y"], self.step.d) else "Not this neuron's mistake"
+            return (Card(title, (*miss, f"The weights of {self.name} stay as they are."), is_key=True),)
         below = self.letter + self.change.index
         terms = {"ε": self.step.rate, "y": y, "d": d, below: self.change.part(self.inputs)}
-        return (
+        cards = (
             Card(self._mistake(), miss),
             *self.change.cards(f"Change of {self.name}", f"−ε · (y − d) · {below}", terms),
         )
+        if self.competes and self.chosen is None:
+            return (*cards, replace(self, chosen=self.winner).wrong_winner_card())
+        return cards
+
+    def wrong_winner_card(self) -> Card:
+        change = self.change
+        w, below = f"w{change.index}", self.letter + change.index
+        terms = {w: change.part(change.old), "ε": self.step.rate, below: change.part(self.inputs)}
+        lines = substituted(f"{w} ← {w} − ε · {below}", terms, change.part(change.new))
+        return Card(f"The same is taken from {self.name}", lines)
 
     def _shown(self, layer: Floats) -> Floats:
-        return np.array(layer[self.unit]) if self.activation == "linear" else _tidy(layer[self.unit])
+        return np.array(layer[self.unit]) if self.activation == "linear" else tidy(layer[self.unit])
 
     def _mistake(self) -> str:
         if not self.competes:
             return "Error" if self.activation == "linear" else "Mistake"
-        winner, right = self.step.after["y"].argmax() + 1, self.step.d.argmax() + 1
-        return f"Mistake: neuron {winner} won in place of {right}, so both move"
-
-
-def _tidy(weights: Floats) -> Floats:
-    """Without the 5.6e-17 that binary fractions leave where a calculation on paper has 0."""
-    return np.where(np.abs(weights) < 1e-15 * np.abs(weights).max(), 0.0, weights)
+        return f"Mistake: neuron {self.winner + 1} won in place of {self.step.d.argmax() + 1}, so both move"
 
 
 def explain_perceptron(
@@ -143,13 +152,13 @@ def _line(weights: Floats) -> tuple[str, ...]:
 
 
 def _pocket_cards(step: Step, unit: int) -> tuple[Card, Card]:
-    was, now = (f"{show(100 * state['pocket_accuracy'][0])}%" for state in (step.before, step.after))
+    was, now = (f"{show(100 * state['pocket_accuracy'][0])} %" for state in (step.before, step.after))
     if not step.now.ends_epoch:
         verdict = "The weights are compared with the pocket's only when an epoch ends."
     elif np.array_equal(step.before["pocket"], step.after["pocket"]):
         verdict = f"The epoch ends. The weights do not beat the pocket's {was}, so it stays as it is."
     else:
-        verdict = f"The epoch ends. The weights get {now} right and the pocket's got {was}, so it takes them."
+        verdict = f"The epoch ends. The weights get {now} right, against the pocket's {was}, and go into it."
     whose = f", neuron {unit + 1}" if len(step.d) > 1 else ""
-    kept = Math(f"w = {vector(_tidy(step.after['pocket'][unit]))}")
+    kept = Math(f"w = {vector(tidy(step.after['pocket'][unit]))}")
     return Card("Check", (verdict,), is_key=True), Card(f"In the pocket{whose}: {now} right", (kept,))

@@ -22,7 +22,7 @@ from learnscope.networks.gaussians import Gaussians, respond_all
 from learnscope.networks.kohonen import Kohonen, suited_units
 from learnscope.networks.network import is_placing, phase_of, planned_epochs, require_targets, steps_to
 from learnscope.networks.perceptron import Neurons, empty_neurons
-from learnscope.networks.rbf_explanation import center_in, explain_gaussians
+from learnscope.networks.rbf_explanation import WidthRule, center_in, explain_gaussians, with_widths
 from learnscope.networks.schedules import Ramp
 from learnscope.networks.supervised import Descending, neuron_title
 from learnscope.networks.telling import Step
@@ -163,10 +163,12 @@ class RBF(Descending):
         return [(-1.0, 1.0), problem.levels if problem.train.classes else None]  # φ = 0 has no colour
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
-        if is_placing(before):
-            return self._placer().explain(before, after, problem, center_in(focus))
         step, old, new = Step(before, after, problem), self.get_weights(before), self.get_weights(after)
-        return explain_gaussians(step, old, new, self.output_activation, self._solves, focus)
+        rule = WidthRule(self.width_factor, self.width_neighbors)
+        if is_placing(before):
+            placing = self._placer().explain(before, after, problem, center_in(focus))
+            return placing if is_placing(after) else with_widths(placing, new, rule)
+        return explain_gaussians(step, old, new, self.output_activation, self._solves, rule, focus)
 
     def _placer(self) -> Kohonen:
         return Kohonen(units=self.unit_count, learning_rate=0.3, conscience="none")

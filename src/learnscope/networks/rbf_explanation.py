@@ -1,10 +1,14 @@
-"""Tell one step of an RBF network's output layer: distances, responses, and the update."""
+"""Tell one step of an RBF network: distances, widths and responses, and the update of its output layer."""
+
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.explanation import Card, Explanation, Focus, Phase
-from learnscope.core.notation import Math, substituted, vector
+from learnscope.core.notation import Math, shortened, substituted, vector, worked
+from learnscope.core.numbers import show
 from learnscope.networks.gaussians import learn_sample, respond
 from learnscope.networks.neuron_cards import with_bias
 from learnscope.networks.perceptron import correct, fire
@@ -14,6 +18,32 @@ from learnscope.networks.unit_cards import Unit
 from learnscope.networks.units import square_distances
 
 CENTERS, WIDTHS, OUTPUTS = range(3)  # the arrays of weights
+
+
+class WidthRule(NamedTuple):
+    factor: float
+    neighbors: int
+
+    def cards(self, weights: list[Floats], unit: int) -> tuple[Card, ...]:
+        """None for a width that was typed, or whose centre has too few others apart from it."""
+        gaps, width = np.linalg.norm(weights[CENTERS] - weights[CENTERS][unit], axis=1), weights[WIDTHS][unit]
+        others = [j for j in np.argsort(gaps)[: self.neighbors + 1].tolist() if j != unit]
+        if not others or not np.isclose(self.factor * gaps[others].mean(), width, rtol=1e-12, atol=0):
+            return ()
+        formula, mean, whence = "‖c − cⱼ‖", show(gaps[others[0]]), f"the nearest other centre, j = {others[0] + 1}"
+        if (q := len(others)) > 1:
+            formula, whence = "Σ ‖c − cⱼ‖ / q", f"the q = {q} nearest other centres"
+            mean = f"({' + '.join(shortened(map(show, gaps[others])))}) / {q}"
+        lines = worked(f"b = factor · {formula}", f"{show(self.factor)} · {mean}", width)
+        return (Card(f"Width of unit {unit + 1}, from {whence}", lines),)
+
+
+def with_widths(placing: Explanation, weights: list[Floats], rule: WidthRule) -> Explanation:
+    """The last step of the placing, after which the widths are set."""
+    assert placing.focus
+    unit = placing.focus.unit
+    verdict = Card("The centres are placed", ("Each now gets its width. The output weights learn next.",), is_key=True)
+    return replace(placing, phases=(*placing.phases, Phase("Widths", (verdict, *rule.cards(weights, unit)))))
 
 
 def center_in(focus: Focus | None) -> Focus | None:
@@ -26,7 +56,13 @@ def center_in(focus: Focus | None) -> Focus | None:
 
 
 def explain_gaussians(
-    step: Step, old: list[Floats], new: list[Floats], activation: str, solved: bool, focus: Focus | None
+    step: Step,
+    old: list[Floats],
+    new: list[Floats],
+    activation: str,
+    solved: bool,
+    rule: WidthRule,
+    focus: Focus | None,
 ) -> Explanation:
     """It follows one centre, the nearest unless another is given, and its weight in one output neuron."""
     count = len(old[WIDTHS])
@@ -41,7 +77,7 @@ def explain_gaussians(
     distances = (step.sample_card(), center.distance_card(), center.nearest_card())
     phases = (
         Phase("Distances", distances, (square_distances,)),
-        Phase("Responses", (response, *neuron.output_cards()), (respond, fire)),
+        Phase("Responses", (*rule.cards(old, k), response, *neuron.output_cards()), (respond, fire)),
         Phase("Update", _solved_cards(neuron) if solved else neuron.update_cards(), (learn_sample, correct)),
     )
     values = neuron.values | {"distances": center.distances, "center": k, "phi": phi, "solved": solved}

@@ -23,8 +23,9 @@ def explain_map(
     apart = np.linalg.norm(places - places[unit.winner], np.inf if is_square else 2, axis=1)
 
     winner = (step.sample_card(wanted=False), unit.distance_card(), unit.nearest_card("Unit {} is nearest, and wins"))
+    told = [unit.number] if focus else np.argsort(apart, kind="stable")[:2].tolist()  # the winner's own pull is just 1
     neighbors = (
-        _pull_card(unit, shape, is_square, float(apart[unit.number]), radius, pull),
+        *(_pull_card(k, shape, is_square, float(apart[k]), radius, float(pulls[k])) for k in told),
         Card("h around the winner, by row and column", cells=_pulls_around(pulls.reshape(-1, columns), unit.winner)),
     )
     if pull:
@@ -41,8 +42,8 @@ def explain_map(
     return step.told(phases, values, unit.row(h=pull), unit.focus)
 
 
-def _pull_card(unit: Unit, shape: str, is_square: bool, apart: float, radius: float, pull: float) -> Card:
-    title = f"Pull on {unit.name}, at d = {show(apart)} from the winner"
+def _pull_card(unit: int, shape: str, is_square: bool, apart: float, radius: float, pull: float) -> Card:
+    title = f"Pull on unit {unit + 1}, " + (f"at d = {show(apart)} from the winner" if apart else "the winner: d = 0")
     lines: tuple[str, ...]
     if shape == "bubble":
         rule = "h is 1 up to d = σ on the lattice, and 0 beyond." + " A diagonal step counts as 1." * is_square

@@ -17,6 +17,7 @@ from learnscope.data.prepared import Prepared
 
 Rule = Callable[..., Any]
 MOST_COLUMNS = 4  # of a table on a card
+LINE_LENGTH = 40  # about as many characters of a formula fit across a card
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +53,19 @@ class Step:
         example, problem = self.example, self.problem
         title = f"Training sample {self.now.sample + 1:,}"
         title += f", of class {example.classes[example.labels[0]]}" if example.classes else ""
-        line = Math(f"x = {vector(self.x)}" + (f"; d = {_one_or_all(self.d)}" if wanted else ""))
+        parts = [f"x = {vector(self.x)}", *[f"d = {_one_or_all(self.d)}"] * wanted]
+        lines = tuple(map(Math, parts if len(joined := "; ".join(parts)) > LINE_LENGTH else [joined]))
         unscaled = []
         if problem.input_scaler.changes_values:
             unscaled += [f"x = {vector(problem.input_scaler.filled(example.inputs)[0])}"]
         if wanted and problem.target_scaler.changes_values:
             unscaled += [f"d = {_one_or_all(example.values[0])}"]
-        return Card(title, (line, f"Scaled from {' and '.join(unscaled)}") if unscaled else (line,))
+        return Card(title, (*lines, f"Scaled from {' and '.join(unscaled)}") if unscaled else lines)
+
+    def output_name(self, unit: int) -> str:
+        """Of one of several output neurons."""
+        classes = self.problem.train.classes
+        return f"neuron {unit + 1}" + (f" (class {classes[unit]})" if classes else "")
 
     def told(self, phases: Iterable[Phase], values: dict[str, Any], row: dict[str, Any], focus: Focus) -> Explanation:
         clock = self.before["clock"][0]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from learnscope.core.arrays import Floats
 from learnscope.core.explanation import Card, Focus
 from learnscope.core.notation import Term, substituted
 from learnscope.core.numbers import show
@@ -21,7 +22,7 @@ class Unit:
         self.number, self.name = self.focus.unit, f"unit {self.focus.unit + 1}"
         self.old, self.new = get_points(step.before, count), get_points(step.after, count)
         self.distances = np.sqrt(step.after["squares"][:count])
-        self.distance = float(self.distances[self.number])
+        self.distance, self.nearest = float(self.distances[self.number]), int(self.distances.argmin())
 
     @property
     def values(self) -> dict[str, Any]:
@@ -35,10 +36,13 @@ class Unit:
         return Card(f"Distance to {self.name}", substituted(f"r = ‖x − {self.letter}‖", terms, self.distance))
 
     def nearest_card(self, title: str = "Unit {} is nearest") -> Card:
-        nearest = int(self.distances.argmin())
-        units = lowest_units(self.distances, nearest, self.number)
-        table = unit_table("Unit", units, nearest, {"r": map(show, self.distances[units])})
-        return Card(title.format(nearest + 1), cells=table, is_key=True)
+        return self.contest_card(title.format(self.nearest + 1), self.distances, self.nearest, {})
+
+    def contest_card(self, title: str, scores: Floats, winner: int, more: Mapping[str, Floats]) -> Card:
+        """The distance and more of the units with the lowest scores, of the nearest, and of this one."""
+        units = lowest_units(scores, winner, self.nearest, self.number)
+        rows = {name: map(show, numbers[units]) for name, numbers in {"r": self.distances, **more}.items()}
+        return Card(title, cells=unit_table("Unit", units, winner, rows), is_key=True)
 
     def move_cards(
         self, title: str, share: str, terms: Mapping[str, Term], unit: int | None = None
