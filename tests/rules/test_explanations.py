@@ -201,7 +201,8 @@ def evaluated(text):
     text = re.sub(r"(?<![a-z])\(([^()]*,[^()]*)\)", r"array([\1])", text)
     for sign, python in {"−": "-", "·": "*", "²": "**2", "½": "0.5"}.items():
         text = text.replace(sign, python)
-    return eval(text, {"exp": np.exp, "tanh": np.tanh, "sgn": np.sign, "array": np.array, "norm": np.linalg.norm})
+    functions = {name: getattr(np, name) for name in ("exp", "log", "tanh", "array")}
+    return eval(text, functions | {"sgn": np.sign, "norm": np.linalg.norm})
 
 
 def every_focus(run):

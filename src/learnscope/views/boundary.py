@@ -6,6 +6,7 @@ from learnscope.core.arrays import Floats
 from learnscope.core.scene import Key, Lines, Scene
 from learnscope.views.geometry import contours, joined
 from learnscope.views.grid import top_two
+from learnscope.views.linearity import has_pocket
 from learnscope.views.plane import Plane
 from learnscope.views.projection import target_span
 from learnscope.views.samples import heights
@@ -14,7 +15,9 @@ from learnscope.views.samples import heights
 def draw_boundary(plane: Plane, scene: Scene) -> None:
     if plane.is_curve or plane.problem.train.classes:
         scene.layers["boundary"] = Lines(boundary(plane), width=2.2)
-        scene.legend.append(Key("network" if plane.is_curve else "boundary"))
+        scene.legend.append(
+            Key("network" if plane.is_curve else "pocket's line" if has_pocket(plane.moment) else "boundary")
+        )
     else:
         scene.layers["boundary"] = Lines(boundary(plane), width=1, opacity=0.6)
         scene.legend.append(Key("equal output"))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasLayers, Reshapes
+from learnscope.core.capabilities import Competes, HasLayers, Reshapes
 from learnscope.core.explanation import Focus
 from learnscope.core.learner import Moment
 from learnscope.core.notation import vector
@@ -13,12 +13,14 @@ from learnscope.views import palette
 from learnscope.views.look import Look
 from learnscope.views.plane import Plane
 from learnscope.views.projection import target_span
+from learnscope.views.samples import class_titles
 from learnscope.views.tables import column_name
 
 MOST_NEURONS = 10  # shown of a layer
 THUMBNAIL = 24  # pixels a side
 LABEL_ROOM = 16
 BUTTON_ROOM = 22
+MARK_ROOM = 14
 ALONG_LINK = np.linspace(0.08, 0.92, 13)  # where a link answers the pointer
 
 
@@ -35,6 +37,12 @@ def _followed(look: Look) -> Focus | None:
     chosen = Focus(*look.selected, look.weight) if look.selected else told and told._replace(weight=None)
     is_updating = look.step_phase is not None and look.step_phase.name == "Update"
     return told if told and is_updating else chosen
+
+
+def _output_classes(moment: Moment) -> list[str]:
+    """Where each class has an output neuron of its own."""
+    has_outputs = moment.problem.outputs > 1 and not isinstance(moment.learner, Competes)
+    return class_titles(moment.problem.train) if has_outputs else []
 
 
 class _Diagram:
@@ -60,7 +68,9 @@ class _Diagram:
         height = max(look.height - LABEL_ROOM - BUTTON_ROOM * has_buttons, 20)
         self.side = max(min(46.0, 0.86 * height / most, 0.6 * (look.width - left) / len(self.sizes)), 2)
         pitch = min(1.45 * self.side, height / most)
-        self.xs = np.linspace(left + self.side / 2, look.width - self.side / 2 - 4, len(self.sizes))
+        self.classes = _output_classes(moment)
+        right = look.width - 4 - MARK_ROOM * bool(self.classes)
+        self.xs = np.linspace(left + self.side / 2, right - self.side / 2, len(self.sizes))
         self.ys = [LABEL_ROOM + height / 2 + pitch * ((len(s) - 1) / 2 - np.arange(len(s))) for s in self.shown]
 
         summary = f"A {'-'.join(map(str, self.sizes))} network. Blue links are positive weights, orange ones negative."
@@ -68,6 +78,7 @@ class _Diagram:
         self.scene.caption = "" if look.interactive else summary
         self._draw_links()
         self._draw_neurons()
+        self._mark_classes()
         if has_buttons:
             self._draw_buttons()
 
@@ -96,6 +107,7 @@ class _Diagram:
             values.append(matrix[owners[-1][:, 1], owners[-1][:, 2]])
         link_ends, weights, owner = np.vstack(ends), np.concatenate(values), np.vstack(owners)
         widths = 0.3 + (5.0 if len(weights) <= 70 else 3.0) * np.abs(weights) / max(4.0, np.abs(weights).max())
+        self.scene.layers["links of zero"] = Links(link_ends[weights == 0], widths[weights == 0] + 0.5, "faint")
         if self.followed_link:
             followed = (owner == self.followed_link).all(axis=1)
             self.scene.layers["followed link"] = Links(link_ends[followed], widths[followed] + 6, palette.GOLD)
@@ -153,13 +165,22 @@ class _Diagram:
         def tell(k: int) -> list[str]:
             array, unit = neurons[k]
             title = self.titles[array]
+            is_output = self.classes and title.layer == len(self.links)
             return [
-                f"{title.title}, unit {unit + 1}",
+                f"{title.title}, unit {unit + 1}" + (f": {self.classes[unit]}" if is_output else ""),
                 f"{title.letter} = {vector(self.weights[array][unit])}",
                 "Click to follow or edit it.",
             ]
 
         self.scene.spots.append(Spots(centers, tell, 0.62 * side, lambda k: Action("select", neurons[k])))
+
+    def _mark_classes(self) -> None:
+        """Beside each output neuron, the mark that its class has in the picture."""
+        for label, y in zip(self.shown[-1].tolist() if self.classes else (), self.ys[-1], strict=False):
+            place = np.array([(self.xs[-1] + self.side / 2 + 10, y)])
+            self.scene.layers[f"class {label}"] = Points(
+                place, palette.class_color(label), palette.class_shape(label), 4
+            )
 
     def _draw_buttons(self) -> None:
         """− and + over each hidden layer, and + over the output for another layer."""

@@ -7,6 +7,7 @@ import numpy as np
 from learnscope.core.arrays import Floats
 from learnscope.core.capabilities import HasLayers
 from learnscope.core.learner import Moment
+from learnscope.core.numbers import counted
 from learnscope.core.scene import Axis, Lines, Scene, Spots
 from learnscope.data.prepared import principal_directions
 from learnscope.views.geometry import line_across, line_in_plane, padded_axis
@@ -37,6 +38,8 @@ def hidden_space(moment: Moment, look: Look) -> Scene:
     scene = Scene("plane", _calm_axis(points[:, 0], names[0]), _calm_axis(points[:, 1], names[1]))
     scene.title = f"Hidden space, layer {layer + 1}"
     scene.summary = f"The samples as the {signals.shape[1]} neurons of hidden layer {layer + 1} see them."
+    if 2 * (apart := len(np.unique(points @ (1, 1j)))) <= len(points):  # threshold units send them to a few corners
+        scene.caption = f"The {len(points):,} samples fall on {counted(apart, 'point')}."
     if output is not None and problem.train.classes:
         # Where potential and evidence differ, they do so by a constant, which any one sample tells.
         evidence = Plane(moment, look).respond(shown_samples(problem).data.inputs[:1]).evidence[0, 0]

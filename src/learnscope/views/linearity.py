@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from learnscope.core.arrays import Floats
-from learnscope.core.capabilities import HasLines
+from learnscope.core.capabilities import HasLines, Line
 from learnscope.core.learner import Moment
 from learnscope.core.numbers import show, typeset
+from learnscope.core.rounding import tidy
 from learnscope.core.scene import Block, Key, Labels, Lines, Scene
 from learnscope.data.prepared import Prepared
 from learnscope.data.separability import training_separability
@@ -17,13 +18,21 @@ from learnscope.views.look import Look
 from learnscope.views.plane import Plane
 
 
+def _lines_of(moment: Moment) -> list[Line]:
+    return moment.learner.lines(moment.state, moment.problem) if isinstance(moment.learner, HasLines) else []
+
+
 def has_lines(moment: Moment) -> bool:
-    return isinstance(moment.learner, HasLines) and bool(moment.learner.lines(moment.state, moment.problem))
+    return bool(_lines_of(moment))
+
+
+def has_pocket(moment: Moment) -> bool:
+    """Whether the line that answers is kept apart from the one that learns."""
+    return len(_lines_of(moment)) > 1
 
 
 def draw_lines(plane: Plane, scene: Scene) -> None:
-    assert isinstance(plane.moment.learner, HasLines)
-    for number, line in enumerate(plane.moment.learner.lines(plane.moment.state, plane.problem)):
+    for number, line in enumerate(_lines_of(plane.moment)):
         weights = line_in_plane(line.weights, plane.projection.origin, plane.projection.basis)
         ends = line_across(weights, plane.x, plane.y)
         if number == 0 and len(ends) == 2:
@@ -66,20 +75,23 @@ def _draw_normal(plane: Plane, scene: Scene, weights: Floats, ends: Floats) -> N
 
 
 def line_blocks(moment: Moment, look: Look) -> list[Block]:
-    if not isinstance(moment.learner, HasLines):
-        return []
-    rows: list[tuple[str, ...]] = []
-    lines = moment.learner.lines(moment.state, moment.problem)
-    if lines and len(lines[0].weights) == 3:
-        rows += _equation(lines[0].weights, *map(typeset, moment.problem.train.input_names))
     notes = [Block("note", "", ((note,),)) for note in linearity_notes(moment)]
-    return [Block("table", "The line", tuple(rows)), *notes] if rows else notes
+    if not (lines := _lines_of(moment)) or len(lines[0].weights) != 3:
+        return notes
+    title, rows = "The line", _equation(lines[0], moment.problem)
+    if has_pocket(moment):
+        title, rows = "The pocket's line", [*rows, ("Learning line", _equation(lines[1], moment.problem)[0][1])]
+    return [Block("table", title, tuple(rows)), *notes]
 
 
-def _equation(weights: Floats, x: str, y: str) -> list[tuple[str, ...]]:
-    bias, across, up = weights.tolist()
+def _equation(line: Line, problem: Prepared) -> list[tuple[str, str]]:
+    x, y = map(typeset, problem.train.input_names)
+    units = np.r_[1, problem.input_scaler.unit]  # in which the weights can be compared
+    bias, across, up = (tidy(line.weights * units) / units).tolist()
+    if across == up == 0:
+        return [("Line", "none: w₁ and w₂ are zero")]
     if up == 0:
-        return [("Line", f"{x} = {show(-bias / across)}, vertical" if across else "none: the weights are zero")]
+        return [("Line", f"{x} = {show(-bias / across)}, vertical"), ("Slope", "infinite"), ("Angle", "90°")]
     slope, intercept = -across / up, -bias / up
     return [
         ("Line", f"{y} = {show(intercept)} {'−' if slope < 0 else '+'} {show(abs(slope))} {x}"),

@@ -15,7 +15,7 @@ from learnscope.views.hidden_space import hidden_layers, hidden_space
 from learnscope.views.linearity import line_blocks
 from learnscope.views.look import Look
 from learnscope.views.parallel import parallel_coordinates
-from learnscope.views.pictures import VIEWS, Test, can, competes, evolves, network
+from learnscope.views.pictures import VIEWS, Test, can, competes, evolves, is_map, network
 from learnscope.views.population_tables import optima_held, population_table
 from learnscope.views.rivalry import own_picture, rival_picture
 from learnscope.views.wheel import wheel
@@ -28,10 +28,6 @@ class PanelKind(NamedTuple):
     title: str = ""  # if it is a view that can be switched on
     help: str = ""
     on_at_first: bool | Test = False
-
-
-def _is_map(moment: Moment) -> bool:
-    return map_cells.lattice_of(moment) is not None
 
 
 def _cannot_be_seen_whole(moment: Moment) -> bool:
@@ -47,11 +43,11 @@ COMPANIONS = {
         error_surface, can(HasErrorSurface), 0, "Error surface", "The error over two weights, with the path taken"
     ),
     "u-matrix": PanelKind(
-        map_cells.u_matrix, _is_map, 0, "U-matrix", "Each unit's distance from its neighbours", _cannot_be_seen_whole
+        map_cells.u_matrix, is_map, 0, "U-matrix", "Each unit's distance from its neighbours", _cannot_be_seen_whole
     ),
-    "components": PanelKind(map_cells.component_planes, _is_map, 0, "Components", "Each input's value over the map"),
+    "components": PanelKind(map_cells.component_planes, is_map, 0, "Components", "Each input's value over the map"),
     "hits": PanelKind(
-        map_cells.hits, _is_map, 0, "Hits", "The samples that each unit wins, by class", _cannot_be_seen_whole
+        map_cells.hits, is_map, 0, "Hits", "The samples that each unit wins, by class", _cannot_be_seen_whole
     ),
     "parallel": PanelKind(
         parallel_coordinates,

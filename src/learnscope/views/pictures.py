@@ -65,16 +65,20 @@ def _has_grid(moment: Moment) -> bool:
     return _two_inputs(moment) or moment.problem.train.task != "regression"
 
 
-def _is_map(moment: Moment) -> bool:
+def is_map(moment: Moment) -> bool:
     return lattice_of(moment) is not None
 
 
 def _plain_contest(moment: Moment) -> bool:
-    return not _is_map(moment) and not isinstance(moment.learner, Predicts)
+    return not is_map(moment) and not isinstance(moment.learner, Predicts)
 
 
 def _has_shades(moment: Moment) -> bool:
-    return answers(moment) or not isinstance(moment.learner, Predicts)
+    """Output weights that are still zero would flood the plane with one colour, just when the widths are on show."""
+    learner = moment.learner
+    if isinstance(learner, HasCenters) and isinstance(learner, HasWeights):
+        return answers(moment) and bool(learner.get_weights(moment.state)[-1].any())
+    return answers(moment) or not isinstance(learner, Predicts)
 
 
 network, predicts, competes, evolves = can(HasWeights), can(Predicts), can(Competes), can(HasPopulation)
@@ -111,6 +115,7 @@ VIEWS = {
     "bells": View(
         "Bells", "Each response times its weight", prototypes.draw_bells, (can(HasCenters), _one_input), True
     ),
+    "continuous": View("Continuous", "The network's curve", draw_boundary, (predicts, _one_input), True, answers),
     "discrete": View(
         "Discrete",
         "The answer at each sample, tied to the wanted one",
@@ -118,14 +123,13 @@ VIEWS = {
         (predicts, _one_input),
         ready=answers,
     ),
-    "continuous": View("Continuous", "The network's curve", draw_boundary, (predicts, _one_input), True, answers),
     "line": View("Vector", "The line's sides and weight vector", draw_lines, (network, _two_inputs, has_lines), True),
     "line before": View("", "", draw_line_before, (network, _two_inputs, has_lines)),
     "margin": View("Margin", "The widest band between the classes", draw_margin, (network, _two_inputs, has_lines)),
     "hidden lines": View(
         "Hidden lines", "Each first-layer neuron's line, to be dragged", draw_hidden_lines, (can(HasCuts),)
     ),
-    "lattice": View("Lattice", "Threads between the map's neighbours", prototypes.draw_lattice, (_is_map,), True),
+    "lattice": View("Lattice", "Threads between the map's neighbours", prototypes.draw_lattice, (is_map,), True),
     "moves": View("", "", prototypes.draw_moves, (can(HasPrototypes),)),
     "units": View("", "", prototypes.draw_units, (can(HasPrototypes),)),
     "shifts": View(

@@ -41,11 +41,15 @@ class Plane:
 
     @property
     def caption(self) -> str:
-        if (others := self.problem.train.inputs.shape[1] - 2) <= 0:
-            return ""
+        train, parts = self.problem.train, []
         if self.axes == COMPONENTS:
-            return "Points are projected; the rest is a slice."
-        return f"A slice, with {'the other input' if others == 1 else f'the {others} other inputs'} held at the mean."
+            parts += ["Points are projected; the rest is a slice."]
+        elif (others := train.inputs.shape[1] - 2) > 0:
+            held = "the other input" if others == 1 else f"the {others} other inputs"
+            parts += [f"A slice, with {held} held at the mean."]
+        if len(train.target_names) > 1:
+            parts += [f"The first of {len(train.target_names):,} outputs is shown."]
+        return " ".join(parts)
 
     @cached_property
     def side(self) -> int:

@@ -1,6 +1,6 @@
 """The plane through a network's input space in which its data are shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import Prepared
 from learnscope.views.geometry import padded_axis
 from learnscope.views.look import COMPONENTS, Look
+
+MOST_NAMED = 12  # classes, on an axis or in a legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,9 @@ def extent(problem: Prepared, axes: tuple[int, int]) -> tuple[Axis, Axis]:
     points = np.vstack([places(problem, data, axes) for data in (problem.train, problem.test)])
     padding = 0.3 if len(points) <= 8 else 0.08
     x, y = (padded_axis(points[:, i], name, padding) for i, name in enumerate(projection(problem, axes).names))
+    if problem.train.inputs.shape[1] == 1 and (classes := problem.train.classes) and len(classes) > 2:
+        named = replace(y, name="", ticks=tuple(map(str, classes)))
+        return x, named if len(classes) <= MOST_NAMED else replace(y, whole=True)
     spans = np.array([x.high - x.low, y.high - y.low])
     if problem.train.inputs.shape[1] == 1 or spans.max() > 1.5 * spans.min():
         return x, y

@@ -12,10 +12,12 @@ from learnscope.core.learner import Moment
 from learnscope.core.memory import remembered
 from learnscope.core.notation import vector
 from learnscope.core.numbers import counted, show
+from learnscope.core.rounding import tidy
 from learnscope.core.scene import Action, Key, Labels, Lines, Points, Scene, Spots
 from learnscope.views import palette
 from learnscope.views.geometry import segments
 from learnscope.views.plane import Plane, answers
+from learnscope.views.samples import heights
 
 MOST_UNITS = 2500
 MOST_NUMBERED = 60
@@ -69,16 +71,23 @@ def draw_units(plane: Plane, scene: Scene) -> None:
 
 
 def _light_units(step: Explanation, points: Floats, radius: float, scene: Scene) -> None:
-    def ring(name: str, units: list[int], color: str) -> None:
-        if drawn := [unit for unit in units if unit < len(points)]:
-            scene.layers[name] = Points(points[drawn], color, radius=radius + 5, ring=True)
-            scene.legend.append(Key(name, color, "circle", ring=True))
+    """One ring for each unit that the cards speak of. The legend gives their numbers."""
+    values, ringed = step.values, set()
 
-    lit = step.values.get("considered") or ([step.values["winner"]] if "winner" in step.values else [])
-    ring("winner", lit[:1], palette.GOLD)
-    ring("second nearest", lit[1:], palette.GREEN)
-    if step.focus and (followed := step.values.get("center", step.focus.unit)) not in lit:
-        ring("followed", [followed], MOVE_COLOR)
+    def ring(role: str, unit: int, color: str) -> None:
+        if unit < len(points) and unit not in ringed:
+            ringed.add(unit)
+            scene.layers[role] = Points(points[[unit]], color, radius=radius + 5, ring=True)
+            scene.legend.append(Key(f"{role}: unit {unit + 1}", color, "circle", ring=True))
+
+    if "winner" in values:
+        ring("winner", values["winner"], palette.GOLD)
+    if "considered" in values:
+        ring("second", values["considered"][-1], palette.GREEN)
+    if "conscience" in values:
+        ring("nearest", int(values["distances"].argmin()), palette.GREEN)
+    if step.focus:
+        ring("followed", values.get("center", step.focus.unit), MOVE_COLOR)
 
 
 def draw_moves(plane: Plane, scene: Scene) -> None:
@@ -115,7 +124,7 @@ def _drag_center(plane: Plane, places: Floats, unit: int, to: Floats) -> Action:
 def _tell_unit(plane: Plane, unit: int) -> list[str]:
     units = plane.prototypes
     point = plane.problem.input_scaler.unscaled(units.points[unit])
-    lines = [f"Unit {unit + 1} at {vector(np.where(np.abs(point) < 1e-12 * np.abs(point).max(), 0, point))}"]
+    lines = [f"Unit {unit + 1} at {vector(tidy(point))}"]
     if units.labels is not None:
         lines += [f"Class: {(plane.problem.train.classes or ())[units.labels[unit]]}"]
     if units.widths is not None:
@@ -129,7 +138,8 @@ def draw_wins(plane: Plane, scene: Scene) -> None:
     points = plane.unit_places(plane.prototypes.points[:MOST_NUMBERED])
     lift = (0, (-0.035 if plane.is_curve else 0.032) * (plane.y.high - plane.y.low))
     scene.layers["wins"] = Labels(points + lift, tuple(map(str, hits_of(plane)[:MOST_NUMBERED])), "ink", 12, halo=True)
-    scene.caption += " Numbers count the samples won."
+    some = f" by the first {MOST_NUMBERED} units" * (len(plane.prototypes.points) > MOST_NUMBERED)
+    scene.caption += f" Numbers count the samples won{some}."
 
 
 def draw_lattice(plane: Plane, scene: Scene) -> None:
@@ -165,16 +175,13 @@ def draw_widths(plane: Plane, scene: Scene) -> None:
 
 
 def draw_bells(plane: Plane, scene: Scene) -> None:
-    """With one input: each response times its weight, above the bias, so that the network's curve is their sum."""
+    """With one input: each response times its weight, above the bias, under their sum."""
     network, problem = plane.moment.learner, plane.problem
     assert isinstance(network, HasLayers)
     if not answers(plane.moment):
         return
-    x = plane.points[::3]
-    phi, output = (
-        network.layer_outputs(plane.moment.state, problem, x)[1],
-        network.get_weights(plane.moment.state)[-1][0],
-    )
+    x, output = plane.points[::3], network.get_weights(plane.moment.state)[-1][0]
+    phi = network.layer_outputs(plane.moment.state, problem, x)[1]
     bells = output[0] + (phi * output[1:])[:, :MOST_CIRCLES].T
     if not problem.train.classes:
         bells = bells * problem.target_scaler.unit[0] + problem.target_scaler.origin[0]
@@ -182,3 +189,8 @@ def draw_bells(plane: Plane, scene: Scene) -> None:
     points = np.pad(strokes, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
     scene.layers["bells"] = Lines(points, palette.DARK_GREEN, width=1.2, opacity=0.7)
     scene.legend.append(Key("weighted bell", palette.DARK_GREEN))
+    total = output[0] + phi @ output[1:]
+    if problem.train.classes and not np.allclose(total, heights(plane, plane.respond(x))):  # the curve is not their sum
+        scene.layers["sum of bells"] = Lines(np.column_stack([x[:, 0], total]), palette.DARK_GREEN, 2, dashed=True)
+        scene.legend.append(Key("their sum", palette.DARK_GREEN, dashed=True))
+        scene.caption += f" The bells are those of class {problem.train.classes[0]}." * (problem.outputs > 1)

@@ -16,10 +16,9 @@ from learnscope.data.prepared import Prepared
 from learnscope.views import palette
 from learnscope.views.geometry import segments
 from learnscope.views.plane import Plane, answers
-from learnscope.views.projection import places, target_span
+from learnscope.views.projection import MOST_NAMED, places, target_span
 
 MOST_POINTS = 4000
-MOST_KEYS = 12
 VALUE_SHADES = 11
 TOLERANCE = 0.1  # of the targets' range: a regression's answer further off than this is wrong
 
@@ -90,11 +89,16 @@ def sample_marks(problem: Prepared, points: Floats, answered: Array | None = Non
     return layers
 
 
+def class_titles(data: Dataset) -> list[str]:
+    """A bare number would be taken for a value."""
+    return [name if isinstance(name, str) else f"class {name}" for name in data.classes or ()]
+
+
 def sample_keys(problem: Prepared) -> list[Key]:
-    keys = [
-        Key(name if isinstance(name, str) else f"class {name}", palette.class_color(label), palette.class_shape(label))
-        for label, name in enumerate((problem.train.classes or ())[:MOST_KEYS])
-    ]
+    names = class_titles(problem.train)
+    keys = [Key(name, palette.class_color(k), palette.class_shape(k)) for k, name in enumerate(names[:MOST_NAMED])]
+    if len(names) > MOST_NAMED:
+        keys.append(Key(f"and {len(names) - MOST_NAMED} more", "paper"))
     shaded = problem.train.target_names and problem.train.inputs.shape[1] > 1
     keys = keys or [Key("sample", "muted" if shaded else palette.BLUE, "circle")]
     return [*keys, Key("test point", "muted", "circle", hollow=True)] if len(problem.test) else keys
@@ -129,10 +133,9 @@ def draw_discrete(plane: Plane, scene: Scene) -> None:
     wanted = shown_places(plane.problem, plane.axes)
     given = np.column_stack([wanted[:, 0], heights(plane, plane.respond(wanted[:, :1]))])
     scene.layers["ties"] = Lines(segments(wanted, given), "muted", width=1, opacity=0.7)
-    scene.layers["answers"] = Points(
-        given, palette.ORANGE if not plane.problem.train.classes else "ink", "diamond", 2.6
-    )
-    scene.legend.append(Key("answer", palette.ORANGE if not plane.problem.train.classes else "ink", "diamond"))
+    color = "ink" if plane.problem.train.classes else palette.ORANGE
+    scene.layers["answers"] = Points(given, color, "diamond", 2.6)
+    scene.legend.append(Key("answer", color, "diamond"))
 
 
 def heights(plane: Plane, response: Response) -> Array:

@@ -1,6 +1,8 @@
 """The text beside the pictures: readouts, statistics and weights."""
 
-from learnscope.core.arrays import Ints
+import numpy as np
+
+from learnscope.core.arrays import Array, Ints
 from learnscope.core.capabilities import (
     Competes,
     HasLayers,
@@ -17,11 +19,15 @@ from learnscope.core.scene import Block
 from learnscope.data.dataset import Dataset
 from learnscope.lab.diagnoses import Diagnosis, diagnose
 from learnscope.views.look import Look
+from learnscope.views.map_cells import lattice_of
 from learnscope.views.plane import answers
 from learnscope.views.population_tables import population_statistics
+from learnscope.views.samples import class_titles
 
 MOST_ROWS = 40
 MOST_COLUMNS = 12
+MOST_UNITS = 100
+MOST_CLASSES = 30
 
 READOUTS = (  # the first of each that applies
     ("train_error", "quantization_error", "best_ever"),
@@ -74,8 +80,7 @@ def statistics(moment: Moment, look: Look) -> list[Block]:
     rows += [(f"{learner.step_name.capitalize()}s", f"{moment.clock.step:,}")]
     rows += [(name, show(rate)) for name, rate in learner.current_rates(state).items()]
     if isinstance(learner, HasLayers):
-        links = learner.links(state)
-        rows.insert(0, ("Topology", "-".join(map(str, [links[0].shape[1], *map(len, links)]))))
+        rows.insert(0, ("Topology", _topology(learner, moment)))
         rows += [("Scaling", moment.problem.options.scaling if moment.problem.scaled else "none")]
     if isinstance(learner, HasPopulation):
         rows += [(name.capitalize(), f"{count:,}") for name, count in learner.get_counts(state).items()]
@@ -89,12 +94,27 @@ def statistics(moment: Moment, look: Look) -> list[Block]:
     return [Block("table", "Results", results), Block("table", "The run", tuple(rows)), *_confusion(moment)]
 
 
+def _topology(network: HasLayers, moment: Moment) -> str:
+    links = network.links(moment.state)
+    sizes = "-".join(map(str, [links[0].shape[1], *map(len, links)]))
+    if (lattice := lattice_of(moment)) is None:
+        return sizes
+    rows = len(np.unique(lattice.places[:, 1]))
+    return f"{sizes}, a {'hexagonal ' * lattice.hexagonal}{rows} × {len(lattice.places) // rows} map"
+
+
 def _confusion(moment: Moment) -> list[Block]:
-    if not isinstance(moment.learner, Predicts) or not 0 < len(moment.problem.train.classes or ()) <= MOST_COLUMNS:
+    if not isinstance(moment.learner, Predicts) or not moment.problem.train.classes:
         return []
     role, data = ("test", moment.problem.test) if len(moment.problem.test) else ("training", moment.problem.train)
     given = moment.learner.respond(moment.state, moment.problem, data.inputs).labels
-    return confusion_block(f"Confusion matrix, {role} data", data, data.confusion(given))
+    counts, names = data.confusion(given), class_titles(data)
+    if len(names) <= MOST_CLASSES:
+        return confusion_block(f"Confusion matrix, {role} data", data, counts)
+    np.fill_diagonal(counts, 0)
+    commonest = (divmod(cell, len(names)) for cell in np.argsort(-counts, axis=None, kind="stable")[:MOST_ROWS])
+    rows = tuple((f"{names[a]} taken for {names[b]}", f"{counts[a, b]:,}") for a, b in commonest if counts[a, b])
+    return [Block("table", f"Commonest confusions, {role} data", rows or (("None", ""),))]
 
 
 def confusion_block(title: str, data: Dataset, counts: Ints) -> list[Block]:
@@ -107,16 +127,19 @@ def column_name(title: WeightTitle, column: int) -> str:
     return title.letter if title.first is None else title.letter + subscript(title.first + column)
 
 
+def _part_of(whole: Array, shown: Array) -> str:
+    return f", part of {whole.shape[0]:,} × {whole.shape[1]:,}" if shown.shape != whole.shape else ""
+
+
 def weight_tables(moment: Moment, look: Look) -> list[Block]:
     assert isinstance(moment.learner, HasWeights)
     titles, blocks = moment.learner.weight_titles(moment.problem), []
     for title, array in zip(titles, moment.learner.get_weights(moment.state), strict=True):
         whole = array.reshape(len(array), -1)
         shown = whole[:MOST_ROWS, :MOST_COLUMNS]
-        part = f", part of {whole.shape[0]:,} × {whole.shape[1]:,}" if shown.shape != whole.shape else ""
         head = ("", *(column_name(title, i) for i in range(shown.shape[1])))
         rows = ((str(unit), *(show(w, 3) for w in row)) for unit, row in enumerate(shown, 1))
-        blocks.append(Block("grid", title.title + part, (head, *rows)))
+        blocks.append(Block("grid", title.title + _part_of(whole, shown), (head, *rows)))
     bias = ", and w₀ is its bias" if titles[-1].first == 0 else ""
     scaled = " The weights act on the scaled data." if moment.problem.scaled else ""
     return [*blocks, Block("note", "", ((f"A row is a unit{bias}.{scaled}",),))]
@@ -135,18 +158,12 @@ def label_counts(moment: Moment, look: Look) -> list[Block]:
     units, classes = moment.learner.prototypes(moment.state, moment.problem), moment.problem.train.classes
     if units.counts is None or units.labels is None:
         return []
-    head = ("Unit", *map(str, classes[:MOST_COLUMNS]), "class given")
-    rows = [
-        (str(unit), *map(str, counts[:MOST_COLUMNS]), str(classes[label]))
-        for unit, (counts, label) in enumerate(zip(units.counts[: MOST_ROWS // 3], units.labels, strict=False), 1)
-    ]
-    return [
-        Block(
-            "grid",
-            "Samples won, by class" + (f", for {len(rows)} units" if len(rows) < len(units.counts) else ""),
-            (head, *rows),
-        )
-    ]
+    counts = units.counts[:MOST_UNITS, :MOST_CLASSES]
+    rows = [(str(k + 1), *map(str, won), str(classes[units.labels[k]])) for k, won in enumerate(counts)]
+    head = ("Unit", *class_titles(moment.problem.train)[:MOST_CLASSES], "class given")
+    table = Block("grid", "Samples won, by class" + _part_of(units.counts, counts), (head, *rows))
+    note = Block("note", "", (("A unit that won nothing takes the class of its nearest sample.",),))
+    return [table] if units.counts.any(axis=1).all() else [table, note]
 
 
 def diagnoses(moment: Moment, look: Look) -> list[Block]:

@@ -17,6 +17,9 @@ MOST_PATH_POINTS = 1200
 
 
 def draw_trail(plane: Plane, scene: Scene) -> None:
+    if not any(moment.clock.step < plane.moment.clock.step for moment in plane.look.past):
+        scene.caption += " The trail grows as the run goes on." * plane.look.interactive
+        return
     if answers(plane.moment):
         earlier = _milestones([moment for moment in plane.look.past if answers(moment)])
         for age, moment in enumerate(reversed(earlier)):
