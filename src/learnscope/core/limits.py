@@ -45,6 +45,7 @@ def lower_for_a_class() -> None:
     globals().update(IN_A_CLASS, _where=" on a class's server")
 
 
-def check(holder: str, amount: int, things: str, limit: int) -> None:
-    if amount > limit:
+def check(holder: str, amount: int, things: str, limit: int, spare: int = 0) -> None:
+    """`spare` is by how much an estimated amount may be too high."""
+    if amount > limit + spare:
         raise InputError(f"{holder} has {amount:,} {things}, and the limit is {limit:,}{_where}.")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,18 +42,22 @@ class Column:
 
     def distinct(self) -> tuple[tuple[Any, ...], Ints]:
         """The values that occur, in sorted order, and each row's position among them (−1 if missing)."""
-        present = np.unique(self.values[~np.isnan(self.values)])
-        positions = np.where(np.isnan(self.values), -1, np.searchsorted(present, self.values))
+        positions = np.where(np.isnan(self.values), -1, np.searchsorted(self._present, self.values))
         if self.categories is not None:
-            return tuple(self.categories[int(code)] for code in present), positions
-        whole = bool((present == np.round(present)).all())
-        return tuple(int(value) if whole else float(value) for value in present), positions
+            return tuple(self.categories[int(code)] for code in self._present), positions
+        return tuple(map(int if self._is_whole else float, self._present)), positions
 
     @property
     def looks_like_classes(self) -> bool:
-        present = np.unique(self.values[~np.isnan(self.values)])
-        whole = bool((present == np.round(present)).all())
-        return self.categories is not None or (whole and len(present) <= MOST_WHOLE_CLASSES)
+        return self.categories is not None or (len(self._present) <= MOST_WHOLE_CLASSES and self._is_whole)
+
+    @cached_property
+    def _present(self) -> Floats:
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @property
+    def _is_whole(self) -> bool:
+        return bool((self._present == np.round(self._present)).all())
 
 
 def number_column(name: str, values: Floats, locate: Locate) -> Column:
@@ -102,8 +107,8 @@ def _is_text(words: dict[str, int], cells: int, distinct: int) -> bool:
 def label_column(name: str, cells: Sequence[str]) -> Column:
     """Each cell is a label just as it stands, be it a digit, a capital or a question mark."""
     categories = tuple(sorted(set(cells) - {""}))
-    codes = {label: float(code) for code, label in enumerate(categories)}
-    return Column(name, np.array([codes.get(cell, np.nan) for cell in cells]), categories)
+    codes = {"": np.nan} | {label: float(code) for code, label in enumerate(categories)}
+    return Column(name, np.fromiter(map(codes.__getitem__, cells), np.float64, len(cells)), categories)
 
 
 def columns_of(table: Any, role: str, default_names: Callable[[int], list[str]]) -> list[Column]:

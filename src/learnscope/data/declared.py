@@ -9,41 +9,46 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.numbers import counted
-from learnscope.data.header import Row, looks_numeric
+from learnscope.data.bulk import BLANKS, Line, columns_of_lines
+from learnscope.data.header import looks_numeric
 from learnscope.data.table import Cells, Table
 
 HEAD = 200_000  # characters that tell the format
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.+)""", re.IGNORECASE)
+_ARFF_MARKS = re.compile("""['"{%]""")
 _ORANGE_TYPES = {"c": "regression", "continuous": "regression", "d": "classification", "discrete": "classification"}
 _ORANGE_OTHER = ("s", "string", "text", "t", "time")
 _ORANGE_FLAGS = {"class": "target", "c": "target"} | dict.fromkeys(("meta", "m", "ignore", "i", "weight", "w"), "other")
 _ORANGE_NAME = re.compile(r"(?!#)([cmiw]?)([CDST]?)#([^\W\d].*)")
 _PAK_HEAD = re.compile(r"(\d{1,9})(\s+(hexa|rect)\b.*)?")
+_PAK_OPTIONS = ("weight=", "fixed=")
 
 
-def _content(text: str, comment: str) -> Iterator[tuple[int, str]]:
+def _content(text: str, comment: str) -> Iterator[Line]:
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip() and not line.startswith(comment):
             yield number, line
 
 
-def _columns(rows: list[Row], width: int, kind: str) -> list[Cells]:
-    if not rows:
-        raise InputError("The file has no rows of data.")
-    for number, cells in rows:
-        if len(cells) != width:
-            raise InputError(
-                f"Line {number} has {counted(len(cells), 'value')} where this {kind} file declares {width}."
-            )
-    return [*zip(*(cells for _, cells in rows), strict=True)]
+def _as_declared(number: int, cells: list[str], width: int, kind: str) -> list[str]:
+    if len(cells) != width:
+        raise InputError(f"Line {number} has {counted(len(cells), 'value')} where this {kind} file declares {width}.")
+    return cells
+
+
+def _missing_as_empty(cells: Cells, mark: str) -> Cells:
+    return cells if isinstance(cells, np.ndarray) else ["" if cell == mark else cell for cell in cells]
 
 
 def _check_size(text: str, width: int) -> None:
-    limits.check("The table", width * max(text.count("\n"), text.count("\r")), "cells", limits.CELLS + width * width)
+    lines = max(text.count("\n"), text.count("\r"))
+    limits.check("The table", width * lines, "cells", limits.CELLS, spare=width * width)
 
 
 def arff_table(text: str) -> Table | None:
@@ -62,10 +67,14 @@ def arff_table(text: str) -> Table | None:
     _check_size(text, len(names))
     listed = {i: _arff_words(number, kind[1:]) for i, (number, kind) in enumerate(kinds) if kind.startswith("{")}
     zeros = [(listed.get(i) or ["0"])[0] for i in range(len(names))]
-    rows = [(number, _arff_cells(number, line, zeros)) for number, line in lines]
-    columns, numbers = _columns(rows, len(names), "ARFF"), [number for number, _ in rows]
+
+    def cells_of(number: int, line: str) -> list[str]:
+        return _as_declared(number, _arff_cells(number, line, zeros), len(names), "ARFF")
+
+    rows = list(lines)
+    columns, numbers = columns_of_lines(rows, cells_of, ",", _arff_word, list(listed)), [number for number, _ in rows]
     for i, categories in listed.items():
-        columns[i] = cells = ["" if cell == "?" else str(cell) for cell in columns[i]]
+        columns[i] = cells = _missing_as_empty(columns[i], "?")
         if strays := set(cells) - {"", *categories}:
             row = next(row for row, cell in enumerate(cells) if cell in strays)
             raise InputError(
@@ -93,8 +102,15 @@ def _arff_words(number: int, text: str) -> list[str]:
         raise InputError(f"On line {number}, a quotation mark is never closed.") from None
 
 
+def _arff_word(cell: str) -> str:
+    """A plain value, or one in plain quotes."""
+    if not (found := re.fullmatch(r"""(['"]?)([^'"{}%\\]*)\1""", cell.strip())):
+        raise ValueError
+    return found[2].strip()
+
+
 def _arff_cells(number: int, line: str, zeros: list[str]) -> list[str]:
-    if not re.search("""['"{%]""", line):
+    if not _ARFF_MARKS.search(line):
         return [cell.strip() for cell in line.split(",")] if "," in line else line.split()
     cells = _arff_words(number, line.removeprefix("{"))
     if not line.startswith("{"):
@@ -108,7 +124,7 @@ def _arff_cells(number: int, line: str, zeros: list[str]) -> list[str]:
 
 
 def orange_table(text: str) -> Table | None:
-    head = list(islice(_tabbed(text[:HEAD]), 3))
+    head = [(number, _tabbed(line)) for number, line in islice(_content(text[:HEAD], "# "), 3)]
     if len(head) < 3 or len(head[0][1]) < 2 or any(map(looks_numeric, head[1][1])):
         return None
     if head[2][0] > head[1][0] + 1 and not _are_flags(head[2][1]):  # the row of flags is empty
@@ -120,11 +136,15 @@ def orange_table(text: str) -> Table | None:
     if not known or not _are_flags(flags):
         return None
     _check_size(text, len(names))
-    rows = [(n, cells + [""] * (len(names) - len(cells))) for n, cells in _tabbed(text) if n > head[2][0]]
+
+    def cells_of(number: int, line: str) -> list[str]:
+        return _as_declared(number, (cells := _tabbed(line)) + [""] * (len(names) - len(cells)), len(names), "Orange")
+
+    rows = [(number, line) for number, line in _content(text, "# ") if number > head[2][0]]
     places = range(len(names))
     return Table(
         names,
-        _columns(rows, len(names), "Orange"),
+        columns_of_lines(rows, cells_of, "\t"),
         [number for number, _ in rows],
         "\t",
         targets=[i for i in places if roles[i] == "target"] or None,
@@ -133,8 +153,8 @@ def orange_table(text: str) -> Table | None:
     )
 
 
-def _tabbed(text: str) -> Iterator[Row]:
-    return ((number, [cell.strip() for cell in line.split("\t")]) for number, line in _content(text, "# "))
+def _tabbed(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t")]
 
 
 def _are_flags(cells: list[str]) -> bool:
@@ -165,18 +185,19 @@ def pak_table(text: str) -> Table | None:
     if len(first) < max(width, 2) or not width or not all(looks_numeric(cell) or cell == "x" for cell in first[:width]):
         return None
     _check_size(text, width)
-    rows = []
-    for number, line in list(_content(text, "#"))[1:]:
-        if len(words := line.split()) < width:
-            raise InputError(
-                f"Line {number} has {counted(len(words), 'value')} where this SOM_PAK file declares {width}."
-            )
-        label = next((word for word in words[width:] if not word.startswith(("weight=", "fixed="))), "")
-        values = ["" if word == "x" else word for word in words[:width]]  # x marks a missing value
-        rows.append((number, [*values, label]))
-    *inputs, labels = _columns(rows, width + 1, "SOM_PAK")
+
+    rows = list(_content(text, "#"))[1:]
+    is_labeled = any(len(line.split()) > width for _, line in rows)
+
+    def cells_of(number: int, line: str) -> list[str]:
+        words = line.split()
+        label = next((word for word in words[width:] if not word.startswith(_PAK_OPTIONS)), "")
+        return _as_declared(number, words[:width], width, "SOM_PAK") + [label] * is_labeled
+
+    columns = columns_of_lines(rows, cells_of, BLANKS, _pak_word, [width])
+    inputs = [_missing_as_empty(cells, "x") for cells in columns[:width]]
     names, lines = [f"x{i + 1}" for i in range(width)], [number for number, _ in rows]
-    if not any(labels):
+    if not is_labeled or not any(labels := columns[width]):
         return Table(names, inputs, lines, named=False, targets=())
     return Table(
         [*names, "label"],
@@ -187,3 +208,9 @@ def pak_table(text: str) -> Table | None:
         tasks={width: "classification"},
         verbatim=[width],
     )
+
+
+def _pak_word(cell: str) -> str:
+    if cell.startswith(_PAK_OPTIONS):
+        raise ValueError
+    return cell

@@ -5,24 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import compress, count
-from typing import Any
-
-import numpy as np
+from operator import not_
 
 from learnscope.core import limits
 from learnscope.core.errors import InputError, quoted
-from learnscope.core.numbers import MAYBE_THOUSANDS, counted
-from learnscope.data.columns import is_missing, is_number
+from learnscope.core.numbers import counted
+from learnscope.data.bulk import BLANKS, HEAD_LINES, columns_in_bulk
+from learnscope.data.columns import is_missing
 from learnscope.data.header import SAMPLE_LINES, Row, find_header, first_data_row, looks_numeric, mostly_numbers
-from learnscope.data.table import Cells, Table
+from learnscope.data.table import Table
 
-BLANKS = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", BLANKS: "blanks"}
 
-HEAD_LINES = 500
-
+_NUMBER_STARTS = frozenset("-0123456789")  # these tell most rows from comments at a glance
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//|```")  # #DIV/0! is a spreadsheet's cell
 _QUOTED = re.compile(r'(?<![^\t;,| ])"(?:[^"]|"")*"')
 
@@ -39,68 +35,49 @@ def split_table(text: str) -> Table:
     fits = {separator: _fit(sample, separator) for separator in SEPARATORS}
     separator = max(fits, key=lambda candidate: fits[candidate])
     width = fits[separator][1]
-    limits.check("The table", width * sum(map(bool, lines)), "cells", limits.CELLS + width * SAMPLE_LINES)
+    limits.check("The table", width * sum(map(bool, lines)), "cells", limits.CELLS, spare=width * SAMPLE_LINES)
+    content = [line if line[:1] in _NUMBER_STARTS or _has_content(line) else "" for line in lines]
     try:
-        return _long_table(lines, separator) or _tabulate(lines, separator)
+        table = _long_table(lines, content, separator) or _tabulate(lines, content, separator)
     except InputError:
         if separator != "\t" or fits[BLANKS] != fits[separator]:
             raise
-        return _tabulate(lines, BLANKS)  # doubled tabs that the sample missed
+        table = _tabulate(lines, content, BLANKS)  # doubled tabs that the sample missed
+    skipped = [number for number in _comments(lines, content) if number > table.lines[0]]
+    if among := skipped and sorted(set(skipped).difference(table.lines)):
+        table.notes.append(
+            f"Skipped {counted(len(among), 'comment line')} among the rows, the first on line {among[0]}."
+        )
+    return table
 
 
-def _long_table(lines: list[str], separator: str) -> Table | None:
-    """A long file is understood from its head. NumPy then parses it ten times as fast, if the rest is as regular."""
+def _long_table(lines: list[str], content: list[str], separator: str) -> Table | None:
     if len(lines) < 2 * HEAD_LINES:
         return None
     try:
-        head = _tabulate(lines[:HEAD_LINES], separator)
-        body = lines[head.lines[0] - 1 :]
-        numbers = list(compress(count(head.lines[0]), body))
-        rows = _parsed(body, head, separator)
-    except ValueError:
+        head = _tabulate(lines[:HEAD_LINES], content[:HEAD_LINES], separator)
+    except InputError:
         return None
-    parts = [rows[name] for name in rows.dtype.names or ()]
-    columns: list[Cells] = [list(map(str.strip, part.tolist())) if part.dtype == object else part for part in parts]
-    commented = parts[0].dtype == object and any(_COMMENT.match(cell) for cell in set(columns[0]))
-    return replace(head, columns=columns, lines=numbers) if len(rows) == len(numbers) and not commented else None
+    body = content[head.lines[0] - 1 :]
+    columns = columns_in_bulk(list(filter(None, body)), head.columns, separator, _word, quote='"')
+    if columns is None or (isinstance(columns[0], list) and _marked_rows(lines, content, separator, len(columns))):
+        return None
+    return replace(head, columns=columns, lines=list(compress(count(head.lines[0]), body)))
 
 
-def _parsed(body: list[str], head: Table, separator: str) -> Any:
-    """A record for each row, with numbers where the head has them. A ValueError if some row is unlike the head."""
-    marked = (cell for column in head.columns for cell in map(str, column) if "," in cell)
-    commas = any(is_number(cell.replace(",", ".")) and not MAYBE_THOUSANDS.fullmatch(cell) for cell in marked)
-
-    def number(cell: str) -> float:
-        if "_" in cell or (commas and "." in cell):
-            raise ValueError
-        try:
-            return float(cell.replace(",", ".") if commas else cell)
-        except ValueError:
-            if is_missing(cell.strip()):
-                return np.nan
-            raise
-
-    def holds_numbers(column: Cells) -> bool:
-        try:
-            return not np.isnan([number(str(cell)) for cell in column]).all()
-        except ValueError:
-            return False
-
-    numeric = [k for k, column in enumerate(head.columns) if holds_numbers(column)]
-    kinds = [(str(k), float if k in numeric else object) for k in range(len(head.columns))]
-    load = partial(np.loadtxt, body, kinds, None, None if separator == BLANKS else separator, quotechar='"', ndmin=1)
-    rows: Any
-    try:
-        rows = load()
-    except ValueError:
-        rows = load(converters=dict.fromkeys(numeric, number))  # slower, but knows missing cells and commas
-        if np.isnan([rows[str(k)] for k in numeric]).all(axis=0).any():
-            raise  # perhaps an empty row, which is no sample
-    return rows
+def _word(cell: str) -> str:
+    if cell.lstrip().startswith('"'):  # after a blank, NumPy takes a quotation mark for a letter
+        raise ValueError
+    return cell.strip()
 
 
 def _has_content(line: str) -> bool:
     return bool(line.strip(' \t,;|"\x1a\ufeff')) and not _COMMENT.match(line.lstrip())
+
+
+def _comments(lines: list[str], content: list[str]) -> list[int]:
+    dropped = compress(count(1), map(not_, content))
+    return [number for number in dropped if _COMMENT.match(lines[number - 1].lstrip())]
 
 
 def _cells(lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -141,21 +118,16 @@ def _usual_width(rows: Sequence[list[str]]) -> int:
     return Counter(len(cells) for cells in reversed(rows)).most_common(1)[0][0]
 
 
-def _tabulate(lines: list[str], separator: str) -> Table:
-    content = [line if _has_content(line) else "" for line in lines]
+def _tabulate(lines: list[str], content: list[str], separator: str) -> Table:
+    """`content` is the lines, with comments and empty rows blanked."""
     rows = [row for row in _cells(content, separator) if row[1]]
-    width = _usual_width([cells for _, cells in rows]) if rows else 0
-    comments = [
-        number for number, line in enumerate(lines, 1) if not content[number - 1] and _COMMENT.match(line.lstrip())
-    ]
-    if comments and not mostly_numbers([cells[0] for _, cells in rows[-SAMPLE_LINES:]]):
-        marked = {number: cells for number in comments if (cells := _marked_row(lines[number - 1], separator, width))}
-        rows, comments = sorted([*rows, *marked.items()]), [number for number in comments if number not in marked]
-    return table_of_rows(rows, separator, lines, comments)
+    if rows and not mostly_numbers([cells[0] for _, cells in rows[-SAMPLE_LINES:]]):
+        rows = sorted(rows + _marked_rows(lines, content, separator, _usual_width([cells for _, cells in rows])))
+    return table_of_rows(rows, separator, lines)
 
 
-def table_of_rows(rows: list[Row], separator: str, lines: Sequence[str] = (), comments: Sequence[int] = ()) -> Table:
-    """Find the header and the data among some rows. A text file also gives its `lines`, and which are `comments`."""
+def table_of_rows(rows: list[Row], separator: str, lines: Sequence[str] = ()) -> Table:
+    """Find the header and the data among some rows. A text file also gives its `lines`."""
     if not rows:
         raise InputError("The file has no rows of data.")
     width = _usual_width([cells for _, cells in rows])
@@ -179,18 +151,17 @@ def table_of_rows(rows: list[Row], separator: str, lines: Sequence[str] = (), co
         for line, cells in above[:5]
         if line != (header[0] if header else None)
     ]
-    if among := [number for number in comments if number > body[0][0]]:
-        notes.append(f"Skipped {counted(len(among), 'comment line')} among the rows, the first on line {among[0]}.")
     if header is None:
         notes.append("There is no header: the first row is data.")
     names = header[1] if header else [""] * width
     return Table(names, list(columns), [line for line, _ in body], separator, header is not None, notes)
 
 
-def _marked_row(line: str, separator: str, width: int) -> list[str]:
-    """The cells of a row that only begins like a comment, as with the name #1 or the colour #ff0000."""
-    cells = next(_cells([line], separator))[1]
-    return cells if len(cells) == width and not line[1:2].isspace() and any(map(looks_numeric, cells)) else []
+def _marked_rows(lines: list[str], content: list[str], separator: str, width: int) -> list[Row]:
+    """The rows that only begin like a comment, as with the name #1 or the colour #ff0000."""
+    marked = (number for number in _comments(lines, content) if not re.match(r"\s*(#|%|//)\s", lines[number - 1]))
+    rows = ((number, next(_cells([lines[number - 1]], separator))[1]) for number in marked)
+    return [(number, cells) for number, cells in rows if len(cells) == width and any(map(looks_numeric, cells))]
 
 
 def _commented_header(lines: Sequence[str], separator: str, width: int) -> Row | None:
