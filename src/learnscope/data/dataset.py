@@ -67,6 +67,11 @@ class Dataset:
         return "classification" if self.classes else "regression" if self.target_names else None
 
     @property
+    def outline(self) -> tuple[int, int, int]:
+        """The numbers of inputs, regression targets and classes, which all the data of one run share."""
+        return self.inputs.shape[1], self.values.shape[1], len(self.classes or ())
+
+    @property
     def input_names(self) -> list[str]:
         """A name for each column of `inputs`."""
         return [

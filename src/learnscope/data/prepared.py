@@ -174,8 +174,7 @@ def _fitted(data: Dataset, like: Dataset) -> Dataset:
     try:
         return matched(data, like)
     except InputError:
-        shapes = [(d.inputs.shape[1], d.values.shape[1], len(d.classes or ())) for d in (data, like)]
-        if shapes[0] != shapes[1]:
+        if data.outline != like.outline:
             raise
         return data
 
@@ -208,8 +207,6 @@ def _held_out(data: Dataset, share: float, seed: int) -> Array:
 
 
 def _extra_columns(x: Floats, names: Sequence[str]) -> list[Floats]:
-    if not names:
-        return []
     x1, x2 = x[:, 0], x[:, min(1, x.shape[1] - 1)]
     columns = dict(zip(get_args(ExtraInput), (x1 * x1, x2 * x2, x1 * x2, np.sin(x1), np.sin(x2)), strict=True))
     return [columns[name] for name in names]

@@ -17,7 +17,7 @@ SIDE = 360  # of a square plot
 CHART_WIDTH, CHART_HEIGHT, LOW_CHART_HEIGHT = 480, 280, 130  # a chart is low beneath pictures
 EDGE, LINE, KEY_ROW, BAR_LENGTH = 12, 15, 18, 108
 LONGEST_NAME = 190
-TITLE_SIZE, NAME_SIZE = 13, 12
+TITLE_SIZE, TITLE_LINE, NAME_SIZE = 13, 17, 12
 
 
 class Margins(NamedTuple):
@@ -69,15 +69,19 @@ def paint_scene(canvas: Canvas, scene: Scene, place: Place) -> None:
     for layer in scene.layers.values():
         canvas.paint(layer, plot)
     _paint_legend(canvas, scene, plot)
-    middle = plot.left + plot.width / 2
-    for k, line in enumerate(reversed(wrapped(scene.title, plot.width + 2 * EDGE, TITLE_SIZE))):
-        canvas.write(line, middle, plot.top - 16 - (LINE + 2) * k, TITLE_SIZE, "ink")
-    for k, line in enumerate(wrapped(scene.caption, plot.width + 2 * EDGE)):
+    middle, (title, caption) = plot.left + plot.width / 2, _title_and_caption(scene, plot.width)
+    for k, line in enumerate(reversed(title)):
+        canvas.write(line, middle, plot.top - 16 - TITLE_LINE * k, TITLE_SIZE, "ink")
+    for k, line in enumerate(caption):
         canvas.write(line, middle, plot.bottom + _axis_depth(scene, plot.width) + 12 + LINE * k)
 
 
 def _has_axes(scene: Scene) -> bool:
     return scene.style in ("plane", "chart")
+
+
+def _title_and_caption(scene: Scene, width: float) -> tuple[list[str], list[str]]:
+    return wrapped(scene.title, width + 2 * EDGE, TITLE_SIZE), wrapped(scene.caption, width + 2 * EDGE)
 
 
 def _plot_size(scene: Scene, chart_height: float) -> tuple[float, float]:
@@ -89,9 +93,9 @@ def _plot_size(scene: Scene, chart_height: float) -> tuple[float, float]:
 
 
 def _margins(scene: Scene, width: float, height: float) -> Margins:
-    left = _tick_width(scene, height) + 8 + 22 * bool(scene.y.name) if _has_axes(scene) else 6
-    title = (LINE + 2) * len(wrapped(scene.title, width + 2 * EDGE, TITLE_SIZE))
-    caption = LINE * len(wrapped(scene.caption, width + 2 * EDGE))
+    left = _widest(_y_ticks(scene, height)) + 8 + 22 * bool(scene.y.name) if _has_axes(scene) else 6
+    title_lines, caption_lines = _title_and_caption(scene, width)
+    title, caption = TITLE_LINE * len(title_lines), LINE * len(caption_lines)
     keys, bar = _key_columns(scene, height), scene.color_bar
     bar_width = (
         max(min(width_of(bar.title), LONGEST_NAME), 20 + width_of(bar.low), 20 + width_of(bar.high)) if bar else 0
@@ -120,10 +124,6 @@ def _widest(found: list[tuple[float, str]]) -> float:
     return max((width_of(text) for _, text in found), default=0)
 
 
-def _tick_width(scene: Scene, height: float) -> float:
-    return _widest(_y_ticks(scene, height))
-
-
 def _axis_depth(scene: Scene, width: float) -> float:
     if not _has_axes(scene):
         return 0
@@ -135,7 +135,7 @@ def _paint_axes(canvas: Canvas, scene: Scene, plot: Place) -> None:
     left, top, right, bottom = plot.left, plot.top, plot.right, plot.bottom
     is_chart, lift = scene.style == "chart", (np.nan, np.nan)
     frame = [(left, top), (left, bottom), (right, bottom), *([] if is_chart else [(right, top), (left, top)]), lift]
-    for value, text in _y_ticks(scene, plot.height):
+    for value, text in (beside := _y_ticks(scene, plot.height)):
         y = bottom - plot.height * float(shares(scene.y, np.array(value)))
         canvas.write(text, left - 7, y, align="right")
         frame += [(left - 4, y), (left, y), lift]
@@ -153,8 +153,9 @@ def _paint_axes(canvas: Canvas, scene: Scene, plot: Place) -> None:
 
     x_name, y_name = fitted(scene.x.name, plot.width, NAME_SIZE), fitted(scene.y.name, plot.height + 20, NAME_SIZE)
     canvas.write(x_name, (left + right) / 2, bottom + _axis_depth(scene, plot.width) - 8, NAME_SIZE, "ink")
-    beside = left - _tick_width(scene, plot.height) - 21
-    canvas.write(y_name, beside, (top + bottom) / 2, NAME_SIZE, "ink", rotation=90 * (len(y_name) > 2))
+    canvas.write(
+        y_name, left - _widest(beside) - 21, (top + bottom) / 2, NAME_SIZE, "ink", rotation=90 * (len(y_name) > 2)
+    )
 
 
 def _key_columns(scene: Scene, height: float) -> list[list[Key]]:

@@ -13,7 +13,7 @@ from learnscope.core.learner import Learner, State
 from learnscope.data.prepared import Prepared
 from learnscope.lab.learners import LEARNERS
 from learnscope.lab.run import Run
-from learnscope.lab.stored_subjects import Document, describe_problem, outline, require, restore_problem
+from learnscope.lab.stored_subjects import Document, describe_problem, require, restore_problem
 from learnscope.lab.timeline import MOST_GHOSTS, Checkpoint, Edit, Timeline
 
 
@@ -80,7 +80,7 @@ class _Reader:
         self.problems = [restore_problem(subject, extra_inputs, objective) for subject in document["subjects"]]
         for problem in self.problems:
             self.learner.check_problem(problem)
-        require(len({outline(p.train) if isinstance(p, Prepared) else id(p) for p in self.problems}) == 1)
+        require(len({p.train.outline if isinstance(p, Prepared) else id(p) for p in self.problems}) == 1)
 
     def run(self) -> Run:
         document, present = self.document, self._checkpoint(self.document["present"])

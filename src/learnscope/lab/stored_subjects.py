@@ -22,11 +22,6 @@ def require(condition: object) -> None:
         raise ValueError("the parts do not fit together")
 
 
-def outline(data: Dataset) -> tuple[int, int, int]:
-    """What all the data of one run share. Their names may differ, after `set_data`."""
-    return data.inputs.shape[1], data.values.shape[1], len(data.classes or ())
-
-
 def describe_data(data: Dataset) -> Document:
     arrays = {"inputs": data.inputs, "labels": data.labels, "values": data.values}
     return {name: getattr(data, name) for name in _FACTS} | {"columns": list(data.columns.items())} | arrays
@@ -74,7 +69,7 @@ def restore_problem(document: Document, extra_inputs: tuple[str, ...], given: An
     """`given` is the Python function that the file could not hold."""
     if document["kind"] == "data":
         train, test = restore_data(document["train"]), restore_data(document["test"])
-        require(len(train) and outline(test) == outline(train))
+        require(len(train) and test.outline == train.outline)
         scalers = [Scaler(*arrays) for arrays in document["scalers"]]
         for scaler, width in zip(scalers, (train.inputs.shape[1], train.values.shape[1]), strict=True):
             parts = (scaler.origin, scaler.unit, scaler.mean)
