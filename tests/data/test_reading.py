@@ -80,6 +80,44 @@ def test_classes_are_joined_over_case_and_sorted_as_numbers(read):
     assert read("1,10\n2,9\n3,-1\n4,9.0\n").classes == (-1, 9, 10)
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "rival"),
+    [
+        ("a,b,y", "{few},{many},{many}", "a"),
+        ("a,b,y", "{many},{word},{many}", "b"),
+        ("a,Class,y", "{many},{few},{many}", "Class"),
+        ("label,b,y", "{word},{many},{word}", "label"),
+        ("a,b,c,y", "{many},{few},{few},{many}", None),  # a designed experiment
+        ("a,b,c,y", "{many},{word},{word},{many}", None),
+        ("a,b,target", "{few},{many},{many}", None),
+        ("a,b,y", "{word},{many},{few}", None),
+    ],
+)
+def test_another_column_is_suggested_only_with_a_reason(read, header, row, rival):
+    rows = (row.format(few=i % 3, many=i * 1.5, word="uv"[i % 2]) for i in range(30))
+    note = read("\n".join([header, *rows])).notes[0]
+    assert note.partition(". ")[2].partition(",")[0] == (repr(rival) if rival else "")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp1252", "Größe;Gewicht;Art"),
+        ("cp1252", "Länge;Höhe;Klasse"),
+        ("cp1252", "taille;poids;espèce"),
+        ("cp1250", "výška;šířka;třída"),
+        ("cp1251", "рост;вес;класс"),
+        ("cp932", "身長;体重;種類"),
+        ("utf-16-le", "Größe;Gewicht;Art"),
+        ("utf-32", "Größe;Gewicht;Art"),
+    ],
+)
+def test_many_numbers_do_not_hide_the_encoding_of_a_header(read, encoding, header):
+    for count in (3, 300):
+        data = read((header + "".join(f"\r\n{i * 0.37:.2f};{i % 7};{i % 2}" for i in range(count))).encode(encoding))
+        assert [*data.columns, *data.target_names] == header.split(";")
+
+
 def test_the_target_and_the_task(read):
     text = "".join(f"{i % 3},{i},{i * 1.5}\n" for i in range(30))
     assert read(text).task == "regression"

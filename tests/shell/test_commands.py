@@ -85,6 +85,34 @@ def test_data_tells_what_was_understood(shell):
     }
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train mlp --epochs 1",
+        "validate mlp --epochs 1 --folds 2 --jobs 1",
+        "sweep mlp --epochs 1 --seeds 1 --jobs 1",
+        "evolve simple --objective network --generations 1",
+    ],
+)
+def test_every_command_takes_the_data_flags_for_built_in_data_too(shell, command):
+    code, _, err = shell(f"{command} --data iris --target class --ignore 1 --ignore 2 --classes setosa virginica")
+    assert (code, err.splitlines()[0]) == (0, "iris: 100 rows, 2 inputs, 2 classes.")
+
+
+@pytest.mark.parametrize("name", ["moons", "xor", "sine", "step", "square", "iris"])
+def test_built_in_data_keep_all_that_no_flag_changes(shell, name):
+    whole = ls.dataset(name)
+    flag = f"--task {whole.task}" if whole.task else "--target none"
+    assert shell(f"train som --data {name} {flag} --epochs 0 --save run")[0] == 0
+    problem = ls.load("run").problem
+    assert problem.train.inputs.tolist() == whole.inputs.tolist()
+    assert (problem.train.classes, problem.options.scaling) == (whole.classes, whole.default_scaling)
+
+
+def test_a_map_reports_the_inputs_that_it_takes(shell):
+    assert "40 rows, 2 inputs, no target" in shell("train som --data trees.csv --ignore kind --epochs 0")[2]
+
+
 def test_a_diverged_run_exits_with_1(shell):
     code, out, err = shell("train mlp --data trees.csv --hidden none --learning-rate 1 --scaling none --json")
     assert (code, strict(out)["status"]) == (1, "diverged")
@@ -111,7 +139,7 @@ def test_every_setting_is_a_flag(shell, monkeypatch, name):
         ("train mlp --data xor --learnig-rate 1", "--learnig-rate"),
         ("train mlp --data xor --learning-rate nan", "finite number"),
         ("train mlp --data xor --learning-rate -1", "at least 0"),
-        ("train mlp --data xor --target 1", "apply to a file"),
+        ("train mlp --data xor --target 4", "from 1 to 3"),
         ("train mlp --data trees.csv --target hight", "did you mean 'height'"),
         ("train mlp --data trees.csv --test trees.csv --test-share 0.2", "not both"),
         ("train mlp --data xor --hidden", "--hidden"),
@@ -121,6 +149,7 @@ def test_every_setting_is_a_flag(shell, monkeypatch, name):
         ("evolve simple --objective 2x --bounds 0 1", "2*x"),
         ("evolve simple --objective x", "needs bounds"),
         ("evolve simple --objective himmelblau --maximize --minimize", "not both"),
+        ("evolve simple --objective himmelblau --classes a", "apply to --objective network"),
         ("absent.csv --no-browser", "no such file"),
         ("--classroom --tabs 0 --no-browser", "--tabs"),
     ],

@@ -1,10 +1,13 @@
-"""Ctrl-C and closed pipes, in real processes."""
+"""Ctrl-C, SIGTERM and closed pipes, in real processes."""
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from http.client import HTTPConnection
 
 import pytest
 
@@ -70,6 +73,35 @@ def test_ctrl_c_that_is_lost_while_learning_still_reports_and_saves(tmp_path):
     ended = trapped(tmp_path, command, "no such file", "Destructor", setup)
     assert (ended.returncode, "Traceback" in ended.stderr) == (130, False)
     assert json.loads(ended.stdout)["epoch"] == ls.load(tmp_path / "run").epoch
+
+
+def test_ctrl_c_reports_and_writes_the_runs_that_have_finished_though_one_will_not_stop(tmp_path):
+    setup = "from learnscope.lab.experiments.sweep import Sweep\nwait = Sweep.wait\n"
+    setup += "Sweep.wait = lambda own, *given: (own.finished and traps and traps.pop()(), wait(own, *given))[1]\n"
+    setup += "from learnscope.lab.experiments.workers import Threads\nThreads.cancel = lambda own: None"
+    command = "sweep mlp --data xor --vary epochs=5,9999999999 --jobs 1 --json --csv runs.csv"
+    ended = trapped(tmp_path, command, "no such file", setup=setup)
+    assert (ended.returncode, len(json.loads(ended.stdout)["runs"])) == (130, 1)
+    assert ended.stderr.splitlines()[1:] == ["Only 1 of 20 runs have finished."]
+    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 2
+
+
+def test_sigterm_stops_the_lab_cleanly_and_its_compiler_with_it(tmp_path):
+    words = [sys.executable, "-m", "learnscope", "--no-browser", "--port", "0"]
+    env = os.environ | {"XDG_STATE_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}  # so it has to compile
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(words, cwd=tmp_path, env=env, start_new_session=True, **pipes) as lab:
+        try:
+            connection = HTTPConnection(re.search(r"//([^/]+)", lab.stdout.readline())[1], timeout=60)
+            connection.request("GET", "/painter.js")
+            assert connection.getresponse().status == 200
+            lab.terminate()  # with the connection still open
+            said, _ = lab.communicate(timeout=10)  # a compiler that lived on would hold the pipe open
+            connection.close()
+            assert (lab.returncode, said) == (0, "")
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(lab.pid, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("command", ["data moons", "train perceptron --data and --seed 1 --save run"])

@@ -1,10 +1,5 @@
 import csv
 import json
-import os
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -56,25 +51,3 @@ def test_bad_input_gets_one_line(shell, command, cause):
     code, out, err = shell(command)
     assert (code, out) == (2, "")
     assert cause in err.splitlines()[-1]
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
-def test_ctrl_c_reports_and_writes_what_has_finished(tmp_path):
-    ls.Run(ls.MLP(), ls.dataset("xor")).advance(epochs=1)  # so that the rule is compiled
-    command = [sys.executable, "-m", "learnscope", "sweep", "mlp", "--data", "xor", "--vary", "epochs=5,9999999999"]
-    with subprocess.Popen(
-        [*command, "--jobs", "1", "--json", "--csv", tmp_path / "runs.csv"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as sweep:
-        try:
-            sweep.stderr.readline()
-            time.sleep(4)
-            sweep.send_signal(signal.SIGINT)
-            out, err = sweep.communicate(timeout=20)
-        finally:
-            sweep.kill()
-    assert (sweep.returncode, len(json.loads(out)["runs"]), err) == (130, 1, "Only 1 of 20 runs have finished.\n")
-    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 2

@@ -44,10 +44,14 @@ def test_resume_on_other_data_matches_columns_by_name(shell):
     assert ls.load("more").problem.train.inputs.tolist() == [[11, 30], [1, 2], [10, 9]]
 
 
-def test_resume_reads_the_training_file_as_before(shell):
-    shell(f"{TRAIN} --ignore girth --epochs 4 --save run")
-    assert shell("resume run --data trees.csv --epochs 2 --save again")[0] == 0
-    assert ls.load("again").problem.train.targets.tolist() == ["a", "b"] * 20
+@pytest.mark.parametrize("header", [0, 1])
+@pytest.mark.parametrize("flags", ["--target 1", "--target 1 --ignore 2", "--target 2 --ignore 1"])
+def test_resume_reads_the_training_file_as_before(shell, header, flags):
+    Path("own.csv").write_text("a,b,c\n" * header + "".join(f"{i % 2},{i % 3},{i % 4}\n" for i in range(12)))
+    shell(f"train mlp --data own.csv {flags} --epochs 4 --save run")
+    assert shell("resume run --data own.csv --epochs 2 --save again")[0] == 0
+    before, after = (ls.load(name).problem.train for name in ("run", "again"))
+    assert (after.inputs.tolist(), after.targets.tolist()) == (before.inputs.tolist(), before.targets.tolist())
 
 
 @pytest.mark.parametrize("table", ["girth,height\n7,1\n8,12\n", "1,7\n12,8\n", "kind,height,girth\n?,1,7\na,12,8\n"])

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, TextIO
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as shells report them
-TIDYING_SECONDS = 0.5  # for removing a half-written file
+TIDYING_SECONDS = 0.5  # for removing a half-written file, or calling off runs
 
 
 @contextmanager

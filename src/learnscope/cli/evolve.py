@@ -4,9 +4,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from learnscope.cli.data import Target
+from learnscope.cli.data import AS_IT_IS, Reading
 from learnscope.cli.flags import Json, Save, Seed, idle_flags, learner_commands, many
-from learnscope.cli.objective import Bounds, Dimensions, Maximize, Minimize, Score, named_objective
+from learnscope.cli.objective import AS_USUAL, Posing
 from learnscope.cli.progress import Figure, conclude
 from learnscope.cli.report import note
 from learnscope.core.learner import Learner
@@ -21,20 +21,16 @@ def evolve(
     objective: Annotated[
         str, Parameter(allow_leading_hyphen=True, help=f"A formula, network, or one of {', '.join(BUILT_IN)}.")
     ],
-    bounds: Bounds = None,
-    dimensions: Dimensions = None,
-    maximize: Maximize = False,
-    minimize: Minimize = False,
+    posing: Posing = AS_USUAL,
     data: Annotated[str | None, Parameter(help="For the objective network: a file or built-in data.")] = None,
-    target: Target = None,
+    reading: Reading = AS_IT_IS,
     hidden: Annotated[list[str] | None, many("For the objective network: its hidden layers.")] = None,
-    score: Score = None,
     seed: Seed = None,
     save: Save = None,
     figure: Figure = None,
     json: Json = False,
 ) -> int:
-    goal = named_objective(objective, bounds, dimensions, maximize, minimize, data, target, hidden, score)
+    goal = posing.objective(objective, data, reading, hidden)
     run = Run(learner, goal, seed=seed)
     note(idle_flags(learner.model_fields_set, [run.learner]))
     return conclude(run, save, json, figure=figure)

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
-from learnscope.cli.ending import INTERRUPTED, catching_ctrl_c
+from learnscope.cli.data import AS_IT_IS, REPEATED, Reading, Test, introduction
+from learnscope.cli.ending import INTERRUPTED, TIDYING_SECONDS, catching_ctrl_c
 from learnscope.cli.flags import Json, Seed, as_flag, idle_flags, with_all_settings
-from learnscope.cli.objective import Bounds, Dimensions, Maximize, Minimize, Score, named_objective
+from learnscope.cli.objective import AS_USUAL, Posing
 from learnscope.cli.report import note, print_table
 from learnscope.core.disk import writable, write_atomically
 from learnscope.core.errors import InputError, quoted, unknown
@@ -19,7 +19,6 @@ from learnscope.core.learner import Learner
 from learnscope.core.numbers import typed_list
 from learnscope.data.generators import Recipe
 from learnscope.data.prepared import Preparation
-from learnscope.data.reading import read_test_data
 from learnscope.export.experiments import exporter
 from learnscope.lab.experiments.experiment import Experiment
 from learnscope.lab.experiments.sweep import USUAL_SEEDS, Sweep
@@ -43,10 +42,7 @@ def _validate(
     data: Annotated[str, Parameter(help="A file, or built-in data.")],
     folds: Annotated[str, Parameter(help="How many, or loo for leave-one-out.")] = str(USUAL_FOLDS),
     vary: Vary = None,
-    target: Target = None,
-    ignore: Ignore = None,
-    classes: Classes = None,
-    task: Task = None,
+    reading: Reading = AS_IT_IS,
     seed: Seed = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
@@ -55,9 +51,9 @@ def _validate(
     json: Json = False,
 ) -> int:
     learners = _learners(models, "network", NETWORKS, settings)
-    samples = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
+    samples = reading.data(data, **generating)
     validation = Validation(learners, samples, folds, _varied(vary), seed, **preparation)
-    note([f"{samples.name}: {samples.summary}.", *samples.notes, f"The seed is {validation.seed}."])
+    note([*introduction(samples), f"The seed is {validation.seed}."])
     note(idle_flags(settings, validation.learners))
     code = _conduct(validation, jobs, cluster, {csv: ".csv", figure: None}, json, _print_folds)
     return code or int(any(entry["diverged"] for entry in validation.summary))
@@ -72,19 +68,12 @@ def _sweep(
     seeds: Annotated[int, Parameter(help="How many.")] = USUAL_SEEDS,
     seed: Annotated[int, Parameter(help="The first of them.")] = 1,
     data: Annotated[str | None, Parameter(help="For networks: a file, or built-in data.")] = None,
-    test: Annotated[Path | None, Parameter(help="A file of test data.")] = None,
-    target: Target = None,
-    ignore: Ignore = None,
-    classes: Classes = None,
-    task: Task = None,
+    test: Test = None,
+    reading: Reading = AS_IT_IS,
     objective: Annotated[
         str | None, Parameter(allow_leading_hyphen=True, help="For schemes: a name or a formula.")
     ] = None,
-    bounds: Bounds = None,
-    dimensions: Dimensions = None,
-    maximize: Maximize = False,
-    minimize: Minimize = False,
-    score: Score = None,
+    posing: Posing = AS_USUAL,
     jobs: Jobs = None,
     cluster: Cluster = None,
     csv: Csv = None,
@@ -95,15 +84,15 @@ def _sweep(
     hidden = settings.pop("hidden", None) if objective else None
     learners = _learners(models, "model or scheme", LEARNERS, settings)
     if learners[0].name in SCHEMES:
-        if objective is None or test or ignore or classes or task or generating:
+        if objective is None or test or generating:
             raise InputError("A scheme needs --objective, and takes no flags for test or generated data.")
-        subject = named_objective(objective, bounds, dimensions, maximize, minimize, data, target, hidden, score)
-    elif data is None or objective or bounds or dimensions or maximize or minimize or score:
+        subject = posing.objective(objective, data, reading, hidden)
+    elif data is None or objective or posing != AS_USUAL:
         raise InputError("A network needs --data, and takes no flags of an objective.")
     else:
-        subject = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
-        preparation |= {"test": read_test_data(test, subject, target, ignore or (), classes)} if test else {}
-        note([f"{subject.name}: {subject.summary}.", *subject.notes])
+        subject = reading.data(data, **generating)
+        preparation |= {"test": reading.test_data(test, subject)} if test else {}
+        note(introduction(subject))
     sweep = Sweep(learners, subject, _varied(vary), range(seed, seed + seeds), **preparation)
     note(idle_flags(settings, sweep.learners))
     if len(budgets := {getattr(learner, "evaluations", None) for learner in sweep.learners}) == 1 and any(budgets):
@@ -153,7 +142,7 @@ def _conduct(
         _follow(experiment)
     except KeyboardInterrupt:
         experiment.cancel()
-        experiment.wait()
+        experiment.wait(TIDYING_SECONDS)  # a run in the middle of a long step is left behind
     finally:
         for path, make in makers.items() if experiment.finished else ():
             write_atomically(path, make(experiment, Angle()))

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from learnscope.cli.data import Classes, Ignore, Target, Task, named_data
+from learnscope.cli.data import AS_IT_IS, Ignore, Reading, Target, introduction
 from learnscope.cli.flags import Json, Save
 from learnscope.cli.progress import Figure, conclude
 from learnscope.cli.report import note
+from learnscope.core.capabilities import Predicts
 from learnscope.core.errors import InputError
 from learnscope.data.dataset import Dataset
 from learnscope.data.matching import key
@@ -27,20 +28,17 @@ def resume(
     epochs: Annotated[int | None, Parameter(help="So many more. Unless given, to the planned end.")] = None,
     generations: Annotated[int | None, Parameter(help="So many more, for a genetic algorithm.")] = None,
     data: Annotated[str | None, Parameter(help="Go on with other data of the same shape.")] = None,
-    target: Target = None,
-    ignore: Ignore = None,
-    classes: Classes = None,
-    task: Task = None,
+    reading: Reading = AS_IT_IS,
     save: Save = None,
     figure: Figure = None,
     json: Json = False,
 ) -> int:
     opened = load(run)
     if data is not None:
-        samples = _other_data(data, _samples(opened).train, target, ignore, classes, task)
+        samples = _other_data(data, _samples(opened).train, reading)
         opened.set_data(samples)
-        note([f"{samples.name}: {samples.summary}.", *samples.notes])
-    elif target or ignore or classes or task:
+        note(introduction(samples))
+    elif reading.given:
         raise InputError("--target, --ignore, --classes and --task apply to --data.")
     amounts = {
         name: amount for name, amount in {"epochs": epochs, "generations": generations}.items() if amount is not None
@@ -57,18 +55,20 @@ def predict(run: Path, file: Path, /, *, target: Target = None, ignore: Ignore =
     inputs = read_inputs(file, train, [*(target or ()), *(ignore or ())])
     note(inputs.notes)
     answers = opened.predict(inputs).reshape(len(inputs), -1)
-    sys.stdout.write(as_csv(train.target_names if hasattr(opened.learner, "respond") else ["unit"], answers.tolist()))
+    sys.stdout.write(as_csv(train.target_names if isinstance(opened.learner, Predicts) else ["unit"], answers.tolist()))
 
 
-def _other_data(name: str, train: Dataset, target: Target, ignore: Ignore, classes: Classes, task: Task) -> Dataset:
+def _other_data(name: str, train: Dataset, reading: Reading) -> Dataset:
     """A file that has all the training file's columns is read as that was, unless flags say otherwise."""
     if not Path(name).is_file():
-        return named_data(name, {}, target=target, ignore=ignore, classes=classes, task=task)
+        return reading.data(name)
     table = read_table(name)
     used = {key(column) for column in (*train.columns, *train.target_names)}
-    if not (target or ignore or task) and used <= set(map(key, column_names(table))):
-        return interpret_test(table, Path(name).name, train, None, (), classes)
-    return interpret(table, Path(name).name, target, ignore or (), classes, task or train.task)
+    if reading.given.keys() <= {"classes"} and used <= set(map(key, column_names(table))):
+        return interpret_test(table, Path(name).name, train, None, (), reading.classes)
+    return interpret(
+        table, Path(name).name, reading.target, reading.ignore or (), reading.classes, reading.task or train.task
+    )
 
 
 def _samples(run: Run) -> Prepared:

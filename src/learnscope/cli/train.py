@@ -1,12 +1,11 @@
 """`learnscope train`."""
 
 from json import loads
-from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from learnscope.cli.data import REPEATED, Classes, Ignore, Target, Task, named_data
+from learnscope.cli.data import AS_IT_IS, REPEATED, Reading, Test, introduction
 from learnscope.cli.flags import Json, Save, Seed, idle_flags, learner_commands
 from learnscope.cli.progress import Figure, conclude
 from learnscope.cli.report import note
@@ -16,7 +15,6 @@ from learnscope.core.learner import Learner
 from learnscope.core.numbers import typed_number
 from learnscope.data.generators import SOURCES, Recipe
 from learnscope.data.prepared import Preparation, Prepared
-from learnscope.data.reading import read_test_data
 from learnscope.lab.learners import NETWORKS
 from learnscope.lab.run import Run
 from learnscope.networks.polygons import network_over, seen_corners
@@ -30,11 +28,8 @@ def train(
     preparation: dict[str, Any],
     generating: dict[str, Any],
     data: Annotated[str, Parameter(help=f"A file, or one of {', '.join(SOURCES)}.")],
-    test: Annotated[Path | None, Parameter(help="A file of test data.")] = None,
-    target: Target = None,
-    ignore: Ignore = None,
-    classes: Classes = None,
-    task: Task = None,
+    test: Test = None,
+    reading: Reading = AS_IT_IS,
     weights: Annotated[str | None, Parameter(help="Start weights as JSON, in the form of run.weights.")] = None,
     region: Annotated[list[str] | None, REPEATED, Parameter(help=f"Build an mlp that fires inside. {CORNERS}")] = None,
     hole: Annotated[list[str] | None, REPEATED, Parameter(help=f"Cut a hole into the regions. {CORNERS}")] = None,
@@ -44,8 +39,8 @@ def train(
     figure: Figure = None,
     json: Json = False,
 ) -> int:
-    samples = named_data(data, generating, target=target, ignore=ignore, classes=classes, task=task)
-    held_out = read_test_data(test, samples, target, ignore or (), classes) if test else None
+    samples = reading.data(data, **generating)
+    held_out = reading.test_data(test, samples)
 
     run = Run(learner, samples, seed=seed, test=held_out, weights=_typed_weights(weights), **preparation)
     given = learner.model_fields_set | preparation.keys()
@@ -53,12 +48,9 @@ def train(
         drawn = [[_corners(text, run.problem) for text in texts or ()] for texts in (region, hole)]
         learner, built = network_over(run.learner, *drawn)
         run = Run(learner, samples, seed=run.seed, test=held_out, weights=built, **preparation)
-    note([f"{samples.name}: {samples.summary}.", *run.problem.train.notes])
-    note(
-        ["The test share is too small to hold back a row."]
-        if run.problem.options.test_share and not run.problem.test
-        else []
-    )
+    note(introduction(samples if run.problem.train.target_names else samples.for_clustering()))
+    if run.problem.options.test_share and not run.problem.test:
+        note(["The test share is too small to hold back a row."])
     note([f"{held_out.name}: {line}" for line in held_out.notes] if held_out else [])
     note(["The data are scaled; errors are in scaled units."] if run.problem.scaled else [])
     note(idle_flags(given, [run.learner, run.problem.options]))

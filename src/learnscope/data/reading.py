@@ -22,11 +22,12 @@ from learnscope.data.matching import key, position
 from learnscope.data.spelling import with_decimal_points, with_one_spelling
 from learnscope.data.spreadsheets import SIGNATURES, workbook_table
 from learnscope.data.table import Cells, Table
-from learnscope.data.writing import unguarded
+from learnscope.data.writing import dataset_csv, unguarded
 
 ColumnChoice = str | int | Iterable[str | int]
 
 _ROW_NAMES = re.compile(r"id|row[ ._]?(names?|id)|unnamed: 0", re.IGNORECASE)
+_LIKE_CLASSES = re.compile(r"class(es)?|labels?|target|species", re.IGNORECASE)
 _LIKE_ID = re.compile(r"(?i:.*[ ._-]id|id[ ._-].*)|.*[a-z]I[Dd]")
 
 
@@ -64,9 +65,11 @@ def interpret_test(
     ignore: ColumnChoice,
     classes: Iterable[object] | None = None,
 ) -> Dataset:
-    if table.named and training.named:
-        used = {key(name) for name in (*training.columns, *training.target_names)}
-        target, ignore = training.target_names or "none", [n for n in column_names(table) if key(n) not in used]
+    names, used = column_names(table), {key(name) for name in (*training.columns, *training.target_names)}
+    # Without headers the names are "column 1" and so on, which mean the same only in a table of the same width.
+    is_alike = not (table.named or target or ignore) and used <= set(map(key, names)) and key(names[-1]) in used
+    if is_alike or (table.named and training.named):
+        target, ignore = training.target_names or "none", [name for name in names if key(name) not in used]
     return interpret(table, name, target, ignore, classes, training.task)
 
 
@@ -80,6 +83,23 @@ def read_inputs(path: str | os.PathLike[str], training: Dataset, ignore: ColumnC
     elif not left_out and len(names) == len(training.columns) + len(training.target_names):
         left_out = names[len(training.columns) :]
     return interpret(replace(table, not_inputs=()), Path(path).name, "none", left_out)
+
+
+def reinterpret(
+    data: Dataset,
+    target: ColumnChoice | None = None,
+    ignore: ColumnChoice = (),
+    classes: Iterable[object] | None = None,
+    task: str | None = None,
+) -> Dataset:
+    """Built-in data, as if they were a file that declares its target."""
+    table = split_table(dataset_csv(data))
+    targets = range(len(data.columns), len(table.columns))
+    table = replace(table, targets=tuple(targets), tasks=dict.fromkeys(targets, data.task or ""))
+    chosen = interpret(table, data.name, target, ignore, classes, task)
+    chosen.default_scaling, chosen.named = data.default_scaling, data.named
+    chosen.target_is_guess |= data.target_is_guess and not (target or task)
+    return chosen
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -110,7 +130,9 @@ def parse_table(content: bytes) -> Table:
 
 def decoded(content: bytes) -> str | None:
     """Text in any usual encoding, or None if it is not text."""
-    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    # A table's numbers would drown its few letters. In UTF-16 and UTF-32, which have zeros, every byte must stay.
+    letters = content if content.isascii() or b"\0" in content else content.translate(None, b"0123456789.")
+    encoding = chardet.detect(letters, max_bytes=len(letters) + 1)["encoding"]
     return None if encoding is None else content.decode(encoding, errors="replace")
 
 
@@ -233,7 +255,7 @@ def _column(name: str, cells: Cells, table: Table, index: int, notes: list[str])
         return number_column(name, np.ascontiguousarray(cells), locate)
     if index in table.verbatim and not all(map(is_number, set(cells) - {""})):
         return label_column(name, cells)
-    if any(cell.startswith("'") for cell in set(cells)):
+    if "'" in "".join(cells):
         cells = list(map(unguarded, cells))
     column = parse_column(name, cells, locate)
     if column.categories is None or len(set(map(key, column.categories))) == len(column.categories):
@@ -245,9 +267,14 @@ def _column(name: str, cells: Cells, table: Table, index: int, notes: list[str])
 
 def _default_target_note(target: Column, inputs: list[Column], task: str | None) -> str:
     note = f"The target is the last column, {quoted(target.name)}."
-    if task == "regression" or target.looks_like_classes:
+    if task == "regression" or _LIKE_CLASSES.fullmatch(target.name):
         return note
-    for column in inputs:
+    rivals = [column for column in inputs if _LIKE_CLASSES.fullmatch(column.name)]
+    if not target.looks_like_classes:
+        # Few values alone are no sign: the inputs of a designed experiment have few, too.
+        texts = [column for column in inputs if column.categories is not None]
+        rivals += [inputs[0], *(texts if len(texts) == 1 else ())]
+    for column in rivals:
         if column.looks_like_classes and 2 <= (count := len(column.distinct()[0])) <= len(column.values) / 3:
             return f"{note} {quoted(column.name)}, with {counted(count, 'value')}, looks more like the classes."
     return note
