@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import learnscope as ls
 from learnscope.core import limits
+from learnscope.data import matching
 from learnscope.data.reading import read_test_data
 
 HEADER = ["length", "width", "kind"]
@@ -118,6 +119,12 @@ def test_many_numbers_do_not_hide_the_encoding_of_a_header(read, encoding, heade
         assert [*data.columns, *data.target_names] == header.split(";")
 
 
+def test_a_lone_class_among_large_ones_gets_a_note(read):
+    rows = "x,kind\n0,ash.\n" + "1,ash\n2,oak\n"
+    assert read(rows + "1,ash\n2,oak\n" * 20).notes[1:] == ("The class 'ash.' has only one row.",)
+    assert read(rows).notes[1:] == ()
+
+
 def test_the_target_and_the_task(read):
     text = "".join(f"{i % 3},{i},{i * 1.5}\n" for i in range(30))
     assert read(text).task == "regression"
@@ -229,3 +236,17 @@ def test_a_test_file_is_matched_by_names(read, tmp_path):
 def test_an_accent_that_is_coded_apart_makes_no_new_class(read):
     data = read("size,kind\n1,caf\u00e9\n2,cafe\u0301\n3,caf\u00e9\n4,tea\n")
     assert (data.classes, data.labels.tolist()) == (("caf\u00e9", "tea"), [0, 0, 0, 1])
+
+
+def test_matching_takes_work_in_proportion_to_the_names(read, tmp_path, monkeypatch):
+    def table(letter, rows):
+        return ",".join(f"{letter}{i}" for i in range(200)) + "".join(
+            f"\n{letter}{i}" + ",1" * 199 for i in range(rows)
+        )
+
+    train, compared = read(table("a", 200)), []
+    (tmp_path / "test.csv").write_text(table("A", 400))
+    monkeypatch.setattr(matching, "key", lambda name, key=matching.key: compared.append(name) or key(name))
+    test = matching.matched(read_test_data(tmp_path / "test.csv", train), train)
+    assert test.inputs[:200].tolist() == train.inputs.tolist()
+    assert 0 < len(compared) < 20 * 200

@@ -70,6 +70,13 @@ def test_predict_prints_values_and_units_in_full(shell, command, heading):
     assert (first, list(map(float, lines))) == (heading, run.predict(run.problem.train.inputs).tolist())
 
 
+def test_predict_says_which_columns_it_leaves_out_of_a_file_without_a_header(shell):
+    Path("bare.csv").write_text("1,2,a\n3,1,b\n")
+    shell("train mlp --data bare.csv --epochs 1 --save run")
+    Path("wider.csv").write_text("7,1,2,a\n8,3,1,b\n")
+    assert shell("predict run wider.csv")[2].splitlines()[1:] == ["Left out 'column 3'.", "Left out 'column 4'."]
+
+
 def test_a_class_like_a_formula_stays_text(shell):
     Path("odd.csv").write_text("x,@kind\n0,=1+1\n1,<img src=x>\n")
     shell("train perceptron --data odd.csv --seed 1 --save run")

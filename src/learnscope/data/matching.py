@@ -1,6 +1,6 @@
 """Bring other samples into the columns and classes of the training data, by name."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from copy import copy
 from typing import Any
 from unicodedata import normalize
@@ -20,11 +20,15 @@ def key(name: object) -> str:
     return repr(float(text)) if is_number(text) else text
 
 
+def positions(wanted: Iterable[object], names: Sequence[object]) -> list[int | None]:
+    """Where each wanted name stands among the others; the same spelling is preferred to a like one."""
+    places = [*enumerate(names)][::-1]  # so that the first wins
+    same, like = {name: place for place, name in places}, {key(name): place for place, name in places}
+    return [same[name] if isinstance(name, Hashable) and name in same else like.get(key(name)) for name in wanted]
+
+
 def position(name: object, names: Sequence[object]) -> int | None:
-    """Where a name stands among others; the same spelling is preferred to a like one."""
-    if name in names:
-        return names.index(name)
-    return next((i for i, other in enumerate(names) if key(other) == key(name)), None)
+    return positions([name], names)[0]
 
 
 def matched_inputs(given: Any, training: Dataset) -> Floats:
@@ -60,7 +64,7 @@ def matched(test: Dataset, training: Dataset) -> Dataset:
     targets = np.asarray(test.targets).reshape(len(test), -1)
     if training.classes:
         names, rows = np.unique(targets[:, 0], return_inverse=True)
-        labels = [position(name.item(), training.classes) for name in names]
+        labels = positions(names.tolist(), training.classes)
         if None in labels:
             raise InputError(
                 f"{quoted(test.name)} has the class {quoted(names[labels.index(None)].item())}, "
@@ -70,7 +74,7 @@ def matched(test: Dataset, training: Dataset) -> Dataset:
     elif targets.dtype.kind not in "if":
         raise InputError(f"The target of {quoted(test.name)} is text, but the training target is numbers.")
     else:
-        order = [position(name, test.target_names) for name in training.target_names]
+        order = positions(training.target_names, test.target_names)
         result.values = (targets if None in order else targets[:, np.array(order)]).astype(np.float64)
     return result
 
@@ -83,8 +87,8 @@ def _matched_columns(other: Dataset, training: Dataset) -> Floats:
     ends = np.cumsum([len(categories or [None]) for categories in other.columns.values()])
     blocks = np.split(other.inputs, ends[:-1], axis=1)
     parts = []
-    for place, (name, categories) in enumerate(training.columns.items()):
-        found = position(name, names) if by_name else place
+    places = positions(training.columns, names) if by_name else range(len(names))
+    for found, (name, categories) in zip(places, training.columns.items(), strict=True):
         if found is None:
             raise InputError(f"{quoted(other.name)} has no input {quoted(name)}, which the training data have.")
         parts.append(_recoded(name, blocks[found], other.columns[names[found]], categories))
@@ -102,7 +106,7 @@ def _recoded(name: str, block: Floats, given: Sequence[Any] | None, wanted: Sequ
         given = np.unique(block[~missing]).tolist()
         block = (block == np.array(given)).astype(np.float64)
     recoded = np.zeros((len(block), len(wanted)))
-    for source, category in enumerate(given):
-        if (place := position(category, wanted)) is not None:
+    for source, place in enumerate(positions(given, wanted)):
+        if place is not None:
             recoded[:, place] += block[:, source]
     return np.where(missing, np.nan, recoded)

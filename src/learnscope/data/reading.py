@@ -18,7 +18,7 @@ from learnscope.data.dataset import Dataset
 from learnscope.data.declared import arff_table, orange_table, pak_table, with_orange_flags
 from learnscope.data.delimited import split_table
 from learnscope.data.fann import fann_table
-from learnscope.data.matching import key, position
+from learnscope.data.matching import key, positions
 from learnscope.data.spelling import with_decimal_points, with_one_spelling
 from learnscope.data.spreadsheets import SIGNATURES, workbook_table
 from learnscope.data.table import Cells, Table
@@ -82,7 +82,9 @@ def read_inputs(path: str | os.PathLike[str], training: Dataset, ignore: ColumnC
         left_out = [name for name in names if key(name) not in wanted]
     elif not left_out and len(names) == len(training.columns) + len(training.target_names):
         left_out = names[len(training.columns) :]
-    return interpret(replace(table, not_inputs=()), Path(path).name, "none", left_out)
+    # Without a header nothing shows that the columns are in the training file's order.
+    guessed = [f"Left out {quoted(name)}." for name in left_out[:5] if not (table.named or ignore)]
+    return interpret(replace(table, not_inputs=(), notes=table.notes + guessed), Path(path).name, "none", left_out)
 
 
 def reinterpret(
@@ -160,13 +162,9 @@ def interpret(
     no_target = [str(choice).lower() for choice in _listed(target)] == ["none"] or (
         target is None and table.targets == ()
     )
-    targets = (
-        []
-        if no_target
-        else _indices(target, names) or [i for i in table.targets or () if i not in _indices(ignore, names)]
-    )
-    ignored = _indices(ignore, names)
-    if both := set(targets) & set(ignored):
+    ignored = set(_indices(ignore, names))
+    targets = [] if no_target else _indices(target, names) or [i for i in table.targets or () if i not in ignored]
+    if both := ignored.intersection(targets):
         raise InputError(f"The column {quoted(names[both.pop()])} is both the target and ignored.")
     inputs = []
     for index, cells in enumerate(table.columns):
@@ -201,6 +199,7 @@ def interpret(
         [columns[i] for i in inputs], [columns[i] for i in targets], task, name, notes, table.named
     )
     data.target_is_guess = by_default and not told
+    data.notes += _lone_class_notes(data)
     return data
 
 
@@ -211,10 +210,9 @@ def _listed(choice: Any) -> list[Any]:
 
 
 def _indices(choices: ColumnChoice | None, names: list[str]) -> list[int]:
-    indices = []
-    for choice in _listed(choices):
-        index = position(choice, names) if isinstance(choice, str) else None
-        if index is None:
+    indices, listed = [], _listed(choices)
+    for choice, index in zip(listed, positions(listed, names), strict=True):
+        if index is None or not isinstance(choice, str):
             if not re.fullmatch(r"-?\d{1,9}", str(choice).strip()):
                 raise unknown("column", choice, names)
             if not 1 <= int(choice) <= len(names):
@@ -280,11 +278,19 @@ def _default_target_note(target: Column, inputs: list[Column], task: str | None)
     return note
 
 
+def _lone_class_notes(data: Dataset) -> tuple[str, ...]:
+    """Where the other classes are large, one with a single row is likely a typo."""
+    sizes = np.bincount(data.labels)
+    if not data.classes or len(data) < 10 * len(data.classes):
+        return ()
+    return tuple(f"The class {quoted(data.classes[k])} has only one row." for k in np.flatnonzero(sizes == 1)[:3])
+
+
 def _rows_of_classes(targets: list[Column], wanted: list[object]) -> Any:
     if len(targets) != 1 or not wanted:
         raise InputError("Choosing classes needs one target column and at least one class.")
     classes, labels = targets[0].distinct()
-    places = [position(name, classes) for name in wanted]
+    places = positions(wanted, classes)
     if None in places:
         raise unknown("class", wanted[places.index(None)], map(str, classes))
     return np.isin(labels, np.array(places))
