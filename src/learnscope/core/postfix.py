@@ -1,5 +1,10 @@
-"""Runs a formula as a postfix program, over a block of points at a time."""
+"""Runs a formula as a postfix program: x^2 + y is `x, to the power 2, y, add`.
 
+Each step works on the top of a stack, whose entries are whole blocks of points. So the cost of deciding what
+a step means is shared by many points.
+"""
+
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,23 +15,27 @@ from learnscope.core.packs import LANES, Packs, any_true, filled
 from learnscope.core.series import LARGEST_ANGLE, sine
 from learnscope.core.vectors import in_packs
 
-UNARY = (
-    "neg", "whole power", "abs", "sqrt", "exp", "ln", "log2", "log10", "sin", "cos", "tan",
-    "asin", "acos", "atan", "sinh", "cosh", "tanh", "floor", "ceil", "round", "sign",
-)  # fmt: skip
-BINARY = ("add", "sub", "mul", "div", "pow", "mod", "min", "max", "atan2")
-CODES = {name: code for code, name in enumerate(("number", "variable", *UNARY, *BINARY))}
-(
-    NUMBER, VARIABLE, NEG, WHOLE_POWER, ABS, SQRT, EXP, LN, LOG2, LOG10, SIN, COS, TAN,
-    ASIN, ACOS, ATAN, SINH, COSH, TANH, FLOOR, CEIL, ROUND, SIGN,
-    ADD, SUB, MUL, DIV, POW, MOD, MIN, MAX, ATAN2,
-) = CODES.values()  # fmt: skip
-
 BLOCK = 128
 
 
+class Op(IntEnum):
+    # These push an entry.
+    NUMBER, VARIABLE = range(2)
+    # These change the top entry.
+    NEG, WHOLE_POWER, ABS, SQRT, EXP, LN, LOG2, LOG10, FLOOR, CEIL, ROUND, SIGN = range(2, 14)
+    SIN, COS, TAN, ASIN, ACOS, ATAN, SINH, COSH, TANH = range(14, 23)
+    # These make one entry of the top two.
+    ADD, SUB, MUL, DIV, POW, MOD, MIN, MAX, ATAN2 = range(23, 32)
+
+
+@inline
+def arguments_of(code: int) -> int:
+    """The entries that a step takes from the stack. It always puts one back."""
+    return 0 if code <= Op.VARIABLE else 1 if code < Op.ADD else 2
+
+
 class Program(NamedTuple):
-    codes: Ints
+    codes: Ints  # of `Op`
     operands: Floats  # the number, the variable's index, or the whole power
     height: int  # of the stack
 
@@ -39,22 +48,22 @@ def evaluate(program: Program, stack: Floats, rows: Floats, first_column: int, v
     """The variables stand in each row from `first_column` on."""
     for first in range(0, len(rows), BLOCK):
         block, top = rows[first : first + BLOCK], -1
-        used = (len(block) + LANES - 1) & -LANES
+        used = (len(block) + LANES - 1) & -LANES  # rounded up to whole packs
         for place, code in enumerate(program.codes):
             operand = program.operands[place]
-            top += 1 if code <= VARIABLE else -1 if code >= ADD else 0
+            top += 1 - arguments_of(code)
             a, b = stack[top, :used], stack[top + 1, :used]
-            if code == VARIABLE:
+            if code == Op.VARIABLE:
                 column = block[:, first_column + int(operand)]
                 for i in range(len(block)):
                     a[i] = column[i]
-            elif code == SIN or code == COS:  # noqa: SIM109 - Numba compiles `in` to a loop
+            elif code == Op.SIN or code == Op.COS:  # Numba compiles `in` to a loop
                 _wave(code, a, b)
-            elif code <= WHOLE_POWER or ADD <= code <= DIV:
+            elif code <= Op.WHOLE_POWER or Op.ADD <= code <= Op.DIV:
                 _calculate(code, operand, in_packs(a), in_packs(b))
             else:
                 for i in range(len(block)):
-                    a[i] = _unary(code, a[i]) if code < ADD else _binary(code, a[i], b[i])
+                    a[i] = _unary(code, a[i]) if code < Op.ADD else _binary(code, a[i], b[i])
         for i in range(len(block)):
             values[first + i] = stack[0, i]
 
@@ -63,24 +72,22 @@ def evaluate(program: Program, stack: Floats, rows: Floats, first_column: int, v
 def _calculate(code: int, operand: float, a: Packs, b: Packs) -> None:
     """The common operations, a pack at a time."""
     for j in range(len(a)):
-        if code == NUMBER:
+        if code == Op.NUMBER:
             a[j] = filled(operand)
-        elif code == NEG:
+        elif code == Op.NEG:
             a[j] = -1.0 * a[j]
-        elif code == WHOLE_POWER:
+        elif code == Op.WHOLE_POWER:
             base = a[j]
             for _ in range(int(operand) - 1):
                 a[j] *= base
+        elif code == Op.ADD:
+            a[j] = a[j] + b[j]
+        elif code == Op.SUB:
+            a[j] = a[j] - b[j]
+        elif code == Op.MUL:
+            a[j] = a[j] * b[j]
         else:
-            a[j] = (
-                a[j] + b[j]
-                if code == ADD
-                else a[j] - b[j]
-                if code == SUB
-                else a[j] * b[j]
-                if code == MUL
-                else a[j] / b[j]
-            )
+            a[j] = a[j] / b[j]
 
 
 @inline
@@ -90,57 +97,57 @@ def _wave(code: int, a: Floats, spare: Floats) -> None:
     for j in range(len(angles)):
         kept[j] = angle = angles[j]
         too_large |= any_true(angle * angle > LARGEST_ANGLE**2)
-        angles[j] = sine(angle, 0.5 * (code == COS))
+        angles[j] = sine(angle, 0.5 * (code == Op.COS))
     for i in range(len(a) if too_large else 0):
         if abs(spare[i]) > LARGEST_ANGLE:
-            a[i] = np.sin(spare[i]) if code == SIN else np.cos(spare[i])
+            a[i] = np.sin(spare[i]) if code == Op.SIN else np.cos(spare[i])
 
 
 @inline
 def _unary(code: int, a: float) -> Any:
-    if code == ABS:
+    if code == Op.ABS:
         return np.abs(a)
-    if code == SQRT:
+    if code == Op.SQRT:
         return np.sqrt(a)
-    if code == EXP:
+    if code == Op.EXP:
         return np.exp(a)
-    if code == LN:
+    if code == Op.LN:
         return np.log(a)
-    if code == LOG2:
+    if code == Op.LOG2:
         return np.log2(a)
-    if code == LOG10:
+    if code == Op.LOG10:
         return np.log10(a)
-    if code == TAN:
+    if code == Op.TAN:
         return np.tan(a)
-    if code == ASIN:
+    if code == Op.ASIN:
         return np.arcsin(a)
-    if code == ACOS:
+    if code == Op.ACOS:
         return np.arccos(a)
-    if code == ATAN:
+    if code == Op.ATAN:
         return np.arctan(a)
-    if code == SINH:
+    if code == Op.SINH:
         return np.sinh(a)
-    if code == COSH:
+    if code == Op.COSH:
         return np.cosh(a)
-    if code == TANH:
+    if code == Op.TANH:
         return np.tanh(a)
-    if code == FLOOR:
+    if code == Op.FLOOR:
         return np.floor(a)
-    if code == CEIL:
+    if code == Op.CEIL:
         return np.ceil(a)
-    if code == ROUND:
+    if code == Op.ROUND:
         return np.rint(a)
     return np.sign(a)
 
 
 @inline
 def _binary(code: int, a: float, b: float) -> Any:
-    if code == POW:
+    if code == Op.POW:
         return np.power(a, b)
-    if code == MOD:
+    if code == Op.MOD:
         return np.mod(a, b)
-    if code == MIN:
+    if code == Op.MIN:
         return np.minimum(a, b)
-    if code == MAX:
+    if code == Op.MAX:
         return np.maximum(a, b)
     return np.arctan2(a, b)
