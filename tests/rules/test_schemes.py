@@ -206,6 +206,19 @@ def test_the_stop_rules():
     assert run.curve["diversity"][-1] <= 0.01 < run.curve["diversity"][-2]
 
 
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        ({"patience": 3, "min_diversity": 0}, ["The best has not improved for 3 generations."]),
+        ({"patience": 99, "min_diversity": 0.2}, ["The diversity is down to {:.4g}."]),
+        ({"patience": 99, "generations": 2}, []),
+    ],
+)
+def test_a_stalled_run_says_which_rule_stopped_it(rules, said):
+    run = ls.Run(ls.SimpleGA(**rules), HILLS, seed=0).advance()
+    assert run.learner.remarks(run.moment().state, HILLS) == [line.format(run.metrics["diversity"]) for line in said]
+
+
 def test_placing_and_starting_in_a_corner():
     run = ls.Run(ls.SimpleGA(start_population="corner"), HILLS, seed=0)
     before = run.members

@@ -1,6 +1,8 @@
 """What the genetic algorithms have in common: their start, their plan and their steps."""
 
 from abc import abstractmethod
+from collections import deque
+from collections.abc import Callable
 from typing import Any, ClassVar, Self, get_args
 
 import numpy as np
@@ -8,13 +10,15 @@ from numpy.random import Generator
 
 from learnscope.core import limits
 from learnscope.core.arrays import Floats
+from learnscope.core.clock import STALLED
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.explanation import Explanation, Focus
 from learnscope.core.learner import State, copy_state
+from learnscope.core.numbers import counted, show
 from learnscope.evolution import fitness, selection, statistics
-from learnscope.evolution.breeding import STALE, ask
+from learnscope.evolution.breeding import ask
 from learnscope.evolution.choices import Choices, checked_cuts, checked_mutations, checked_parents
-from learnscope.evolution.colony import DRAWN, Operators
+from learnscope.evolution.colony import DRAWN, STALE, Operators
 from learnscope.evolution.generations import evolve, next_batch, tell
 from learnscope.evolution.genomes import encode
 from learnscope.evolution.individuals import Populated
@@ -104,25 +108,35 @@ class GeneticAlgorithm(Populated):
     def learn(
         self, state: State, problem: Objective, rng: Generator, steps: int, curve: Floats, heed_stop: bool
     ) -> None:
-        scheme, world = self._scheme(state), self._world(state, problem)
         if problem.formula is not None:
-            program = problem.formula.program
+            scheme, world, program = self._scheme(state), self._world(state, problem), problem.formula.program
             evolve(scheme, world, program, program.new_stack(), rng, steps, heed_stop, curve)
             return
-        colony, clock = world.colony, state["clock"][0]
-        last_step = int(clock.step) + steps
-        while clock.step < last_step:
-            kept, generator = copy_state(state), rng.bit_generator.state
-            end, first_row, end_row = next_batch(world, last_step)
-            ask(colony, world.operators, world.space, clock.cursor, end, rng)
-            try:
-                colony.values[first_row:end_row] = problem.values(colony.rows[first_row:end_row, -problem.dimensions :])
-            except BaseException:  # the function failed or was interrupted, so these matings never were
-                state.update(kept)
-                rng.bit_generator.state = generator
-                raise
-            if tell(scheme, world, end, rng, curve) and heed_stop:
-                return
+
+        def evolve_with(evaluate: Callable[[Floats], Floats], last_step: int) -> None:
+            scheme, world, clock = self._scheme(state), self._world(state, problem), state["clock"][0]
+            while clock.step < last_step:
+                end, first_row, end_row = next_batch(world, last_step)
+                ask(world.colony, world.operators, world.space, clock.cursor, end, rng)
+                state["values"][first_row:end_row] = evaluate(state["rows"][first_row:end_row, -problem.dimensions :])
+                if tell(scheme, world, end, rng, curve) and heed_stop:
+                    return
+
+        def answer(points: Floats) -> Floats:
+            answers.append(problem.values(points))
+            return answers[-1]
+
+        kept, generator, answers = copy_state(state), rng.bit_generator.state, deque[Floats]()
+        try:
+            evolve_with(answer, int(state["clock"][0].step) + steps)
+        except BaseException:
+            # The function failed or was interrupted amid some matings. Those before them are done again from its
+            # answers, since a copy of the state before each mating would cost far more than the mating.
+            reached = int(state["clock"][0].step)
+            state.update(kept)
+            rng.bit_generator.state = generator
+            evolve_with(lambda _: answers.popleft(), reached)
+            raise
 
     def measure(self, state: State, problem: Objective) -> Floats:
         metrics = np.empty(len(statistics.METRICS))
@@ -175,7 +189,16 @@ class GeneticAlgorithm(Populated):
             remarks.append("With a single gene, swap mutation changes nothing.")
         if self.evaluations is not None and self.steps_left(state, problem) <= 0:
             remarks.append(f"The plan of {self.evaluations:,} evaluations is spent.")
-        return remarks
+        return remarks + (self._why_stalled(state, problem) if state["clock"][0].verdict == STALLED else [])
+
+    def _why_stalled(self, state: State, problem: Objective) -> list[str]:
+        reasons, diversity = [], statistics.diversity(colony_of(state), self._space(problem))
+        idle = int(state["tally"][0].idle) - 1  # which counts the generation under way
+        if self.patience is not None and idle >= self.patience:
+            reasons.append(f"The best has not improved for {counted(idle, 'generation')}.")
+        if self.min_diversity is not None and diversity <= self.min_diversity:
+            reasons.append(f"The diversity is down to {show(diversity)}.")
+        return reasons
 
     # Matings by hand
 

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from learnscope.core.arrays import Floats, Record
 from learnscope.core.jit import inline, kernel
-from learnscope.evolution.colony import CUT, DRAWN, GENES, NO, PARENT, Colony, Operators, Space, size_of
+from learnscope.evolution.colony import CUT, DRAWN, GENES, NO, PARENT, STALE, Colony, Operators, Space, size_of
 from learnscope.evolution.crossover import cross, swap_between
 from learnscope.evolution.genomes import decode
 from learnscope.evolution.mutation import mutate
@@ -19,8 +19,6 @@ from learnscope.evolution.selection import (
     take_from_pool,
 )
 
-STALE = -1  # as `tally.prepared_for`: the population or the operators have changed
-
 
 @kernel
 def ask(colony: Colony, operators: Operators, space: Space, first: int, end: int, rng: Generator) -> None:
@@ -32,9 +30,9 @@ def ask(colony: Colony, operators: Operators, space: Space, first: int, end: int
     needs_fitness = not (kind == UNIFORM or kind == EVERYONE or (kind == TOURNAMENT and compares_values(operators)))  # noqa: SIM109
     for mating in colony.matings[first:end]:
         if tally.prepared_for != mating.first:
-            tally.prepared_for, tally.pool_left = mating.first, 0
             if needs_fitness:
                 prepare(colony, operators, space, mating.first, mating.end)
+            tally.prepared_for, tally.pool_left = mating.first, 0
         mate(colony, operators, space, mating, rng)
 
 

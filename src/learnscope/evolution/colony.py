@@ -9,6 +9,9 @@ from learnscope.core.jit import inline
 
 PARENT, CUT, GENES = range(3)  # the columns of `Colony.choices`; the genes take the rest
 NO, DRAWN, YES = -1, 0, 1
+# `tally.prepared_for` is the first row of the deme that selection is ready for, or else says what has changed since:
+STALE = -1  # anything
+TOUCHED = -2  # only one or two members
 
 
 class Colony(NamedTuple):
@@ -30,7 +33,7 @@ class Colony(NamedTuple):
     # Selection works from these:
     fitness: Floats  # of the population; after it, room for remainders and the last children's mutation sizes
     wheel: Floats  # the chances, added up
-    pool: Ints  # the parents to come, where selection fixes them beforehand
+    pool: Ints  # the parents to come, where selection fixes them beforehand; for rank selection, the rows in order
     # What the matings left behind:
     parents: Ints  # (children, 2)
     fates: Ints  # the row that each child went to, or −1

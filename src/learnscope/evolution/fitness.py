@@ -33,26 +33,23 @@ def scale_of(merits: Floats, operators: Operators, direction: float) -> Scale:
     unit = safe_unit(best, worst)
     best, worst = best * unit, worst * unit
     floor, c = 0.0 if direction > 0 and worst >= 0 else worst, operators.scaling_constant
+    plain = Scale(unit, floor, 1.0, 0.0, 1.0)
     if best <= worst:  # equal values give equal chances
         return Scale(unit, floor, 1.0, 1.0 if best <= floor else 0.0, 1.0)
+    if operators.scaling == NONE:
+        return plain
+    if operators.scaling == POWER:  # where the powers would be unwieldy, the best is made 1 first
+        spread = best - floor
+        return Scale(unit, floor, 1.0 if 1e-12 < spread**c < 1e12 else 1.0 / max(spread, 1e-300), 0.0, c)
     mean, squares = 0.0, 0.0
     for own in merits:
         mean += (own * unit - floor) / count if own > -np.inf else 0.0
     if operators.scaling == LINEAR:  # the best gets c times the mean, or as much as leaves the worst at 0
         slope = min((c - 1.0) * mean / (best - floor - mean), mean / (mean - (worst - floor)))
-        return (
-            Scale(unit, floor, slope, mean - slope * mean, 1.0)
-            if 0.0 <= slope < np.inf
-            else Scale(unit, floor, 1.0, 0.0, 1.0)
-        )
-    if operators.scaling == SIGMA:
-        for own in merits:
-            squares += (own * unit - floor - mean) ** 2 if own > -np.inf else 0.0
-        return Scale(unit, floor, 1.0, c * np.sqrt(squares / count) - mean, 1.0)
-    if operators.scaling == POWER:  # where the powers would be unwieldy, the best is made 1 first
-        spread = best - floor
-        return Scale(unit, floor, 1.0 if 1e-12 < spread**c < 1e12 else 1.0 / max(spread, 1e-300), 0.0, c)
-    return Scale(unit, floor, 1.0, 0.0, 1.0)
+        return Scale(unit, floor, slope, mean - slope * mean, 1.0) if 0.0 <= slope < np.inf else plain
+    for own in merits:  # sigma truncation
+        squares += (own * unit - floor - mean) ** 2 if own > -np.inf else 0.0
+    return Scale(unit, floor, 1.0, c * np.sqrt(squares / count) - mean, 1.0)
 
 
 @inline
@@ -67,9 +64,9 @@ def fitness_of(merit: float, scale: Scale) -> float:
 def share(one: Floats, other: Floats, operators: Operators, space: Space) -> float:
     """max(0, 1 − (d/σ)^α): how much of a niche two individuals share."""
     ratio = distance(one, other, space, operators.sharing_radius) / operators.sharing_radius
-    if ratio >= 1.0:
-        return 0.0
-    return 1.0 - (ratio if operators.sharing_power == 1.0 else float(ratio**operators.sharing_power))
+    if operators.sharing_power == 1.0:  # the usual case needs neither a power nor an unpredictable branch
+        return max(0.0, 1.0 - ratio)
+    return 1.0 - float(ratio**operators.sharing_power) if ratio < 1.0 else 0.0
 
 
 @kernel

@@ -18,9 +18,8 @@ def decode(row: Floats, space: Space) -> None:
     for i in range(dimensions):
         k = bit = 0
         for place in range(i * space.bits, (i + 1) * space.bits):
-            bit = (
-                bit ^ int(row[place]) if space.gray else int(row[place])
-            )  # a Gray bit says whether the plain one changes
+            # A Gray bit says whether the plain one changes.
+            bit = bit ^ int(row[place]) if space.gray else int(row[place])
             k = 2 * k + bit
         x = space.low[i] + (space.high[i] - space.low[i]) * k / ((1 << space.bits) - 1)
         row[dimensions * space.bits + i] = min(x, space.high[i])

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.random import Generator
 
-from learnscope.core.arrays import Ints
+from learnscope.core.arrays import Floats, Ints
 from learnscope.core.capabilities import Brood
 from learnscope.core.chance import below
 from learnscope.core.jit import inline
@@ -13,10 +13,9 @@ from learnscope.core.learner import State
 from learnscope.core.settings import setting
 from learnscope.evolution import generations
 from learnscope.evolution.algorithm import Selecting
-from learnscope.evolution.breeding import STALE
-from learnscope.evolution.colony import Colony, admit, size_of
+from learnscope.evolution.colony import TOUCHED, Colony, admit, size_of
+from learnscope.evolution.knockout import enter, knockout, take_worst
 from learnscope.evolution.mating import Mating, Told
-from learnscope.evolution.ranking import WORST, find
 from learnscope.evolution.replace_phase import tell_insertion
 
 Replaces = Literal["worst", "parent", "random"]
@@ -25,16 +24,19 @@ THE_WORST, A_PARENT, ANYONE = range(3)
 
 class OneByOne(NamedTuple):
     replaces: int
-    numbers: Ints  # of the population's rows
-    places: Ints  # room for two of them
+    tree: Floats  # see `knockout`
+    places: Ints  # room for two rows
 
 
 @generations.after_matings.register
 def replace(scheme: OneByOne, world: generations.World, first: int, end: int, rng: Generator) -> None:
     colony, mating, size = world.colony, world.colony.matings[first], size_of(world.colony)
     places = scheme.places[: mating.children]
-    if scheme.replaces == THE_WORST and size > len(places):
-        find(WORST, colony.merits, scheme.numbers, places, rng.random())
+    seeks_worst = scheme.replaces == THE_WORST and size > len(places)
+    if seeks_worst:
+        start = below(size, rng)  # where the search starts breaks ties
+        for k in range(len(places) - 1, -1, -1):  # the last child gets the very worst
+            places[k] = take_worst(scheme.tree, start)
     for k in range(len(places)):
         if scheme.replaces == A_PARENT:
             places[k] = colony.parents[mating.place - size, k]
@@ -46,7 +48,9 @@ def replace(scheme: OneByOne, world: generations.World, first: int, end: int, rn
             admit(colony, mating.place + k, places[k])
         else:
             colony.fates[mating.place - size + k] = -1
-    colony.tally[0].prepared_for = STALE
+        if seeks_worst:
+            enter(scheme.tree, places[k], colony.merits[places[k]])
+    colony.tally[0].prepared_for = TOUCHED
 
 
 @inline
@@ -72,7 +76,8 @@ class Incremental(Selecting):
         return self.children
 
     def _scheme(self, state: State) -> OneByOne:
-        return OneByOne(get_args(Replaces).index(self.replaces), np.arange(self.population), np.empty(2, np.int64))
+        tree = knockout(state["merits"][: self.population])
+        return OneByOne(get_args(Replaces).index(self.replaces), tree, np.empty(2, np.int64))
 
     def brood(self, state: State) -> Brood:
         """A parent may be younger than the generation: the last child that took its row before the mating."""
@@ -84,4 +89,4 @@ class Incremental(Selecting):
         return Brood(children, np.where(last[..., None] >= 0, children[np.maximum(last, 0)], ancestors))
 
     def tell_replacement(self, mating: Mating) -> Told:
-        return tell_insertion(mating, self.replaces, replace)
+        return tell_insertion(mating, self.replaces, replace, *[take_worst] * (self.replaces == "worst"))

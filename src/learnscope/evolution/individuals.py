@@ -9,9 +9,8 @@ from learnscope.core.capabilities import Best, Brood, Members, Newcomers
 from learnscope.core.errors import InputError
 from learnscope.core.learner import State
 from learnscope.evolution import fitness, selection, statistics
-from learnscope.evolution.breeding import STALE
 from learnscope.evolution.choices import is_list
-from learnscope.evolution.colony import DRAWN, Colony
+from learnscope.evolution.colony import DRAWN, STALE, Colony
 from learnscope.evolution.genomes import encode, read_bits
 from learnscope.evolution.layout import COUNTS, LaidOut, colony_of
 from learnscope.evolution.objectives import Objective

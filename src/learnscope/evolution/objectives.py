@@ -12,9 +12,10 @@ import numpy as np
 from learnscope.core import limits
 from learnscope.core.arrays import Floats, finite_array
 from learnscope.core.errors import InputError, quoted, unknown
-from learnscope.core.formula import LETTERS, Formula
+from learnscope.core.formula import Formula, variable_names
 from learnscope.core.learner import Moment
 from learnscope.evolution.catalog import BUILT_IN, BuiltIn
+from learnscope.evolution.statistics import count_holders
 
 NEAR = 0.01  # of each range: an individual this close holds an optimum
 
@@ -40,11 +41,7 @@ class Objective:
 
     @property
     def variables(self) -> tuple[str, ...]:
-        if self.formula is not None:
-            return self.formula.variables
-        return (
-            LETTERS[: self.dimensions] if self.dimensions <= 3 else tuple(f"x{i + 1}" for i in range(self.dimensions))
-        )
+        return variable_names(self.dimensions) if self.formula is None else self.formula.variables
 
     def __call__(self, point: Any) -> float:
         return float(self.values(finite_array(np.ravel(point), "The point", (self.dimensions,))[None])[0])
@@ -54,11 +51,11 @@ class Objective:
 
     def holders(self, points: Floats, reach: float = NEAR) -> list[int]:
         """How many of the points lie at each known optimum, and nearer to it than to another."""
-        if not len(self.optima):
-            return []
-        gaps = np.array([(np.abs(points - optimum) / (self.high - self.low)).max(axis=1) for optimum in self.optima])
-        held: list[int] = np.bincount(gaps.argmin(axis=0)[gaps.min(axis=0) <= reach], minlength=len(gaps)).tolist()
-        return held
+        counts = np.zeros(len(self.optima), np.int64)
+        if len(counts):
+            points, optima = (np.array(rows, np.float64, order="C") for rows in (points, self.optima))
+            count_holders(points, optima, self.high - self.low, float(reach), counts)
+        return list(map(int, counts))
 
 
 def objective(

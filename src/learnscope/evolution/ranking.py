@@ -1,4 +1,4 @@
-"""Finding the best or worst few, and sorting, with a heap."""
+"""Finding the best or worst few, with a heap, and sorting."""
 
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.jit import inline, kernel
@@ -29,13 +29,24 @@ def find(which: float, merits: Floats, candidates: Ints, found: Ints, luck: floa
 
 
 @kernel
-def sort(rows: Ints, keys: Floats) -> None:
-    """From the lowest key up."""
+def sort(rows: Ints, keys: Floats, first: int) -> None:
+    """From the lowest key up. The places before `first` get the right rows, but in no order."""
     for place in range(len(rows) - 1, -1, -1):
         _sink(rows[place], place, keys, WORST, rows)
-    for end in range(len(rows) - 1, 0, -1):
+    for end in range(len(rows) - 1, max(first - 1, 0), -1):
         last, rows[end] = rows[end], rows[0]
         _sink(last, 0, keys, WORST, rows[:end])
+
+
+@inline
+def sort_again(rows: Ints, keys: Floats) -> None:
+    """By insertion, which takes about N steps when only one or two keys have changed."""
+    for end in range(1, len(rows)):
+        row, place = rows[end], end
+        while place > 0 and keys[rows[place - 1]] > keys[row]:
+            rows[place] = rows[place - 1]
+            place -= 1
+        rows[place] = row
 
 
 @inline

@@ -8,9 +8,9 @@ from numpy.random import Generator
 from learnscope.core.arrays import Floats, Ints
 from learnscope.core.chance import below, shuffle
 from learnscope.core.jit import inline, kernel
-from learnscope.evolution.colony import Colony, Operators, Space
+from learnscope.evolution.colony import TOUCHED, Colony, Operators, Space
 from learnscope.evolution.fitness import NONE, weigh
-from learnscope.evolution.ranking import number_rows, sort
+from learnscope.evolution.ranking import number_rows, sort, sort_again
 
 Selection = Literal["roulette", "rank", "tournament", "deterministic", "remainder", "uniform"]
 ROULETTE, RANK, TOURNAMENT, DETERMINISTIC, REMAINDER, UNIFORM, EVERYONE = range(7)  # the last is crowding's
@@ -91,22 +91,32 @@ def prepare(colony: Colony, operators: Operators, space: Space, first: int, end:
     fitness, wheel = colony.fitness[first:end], colony.wheel[first:end]
     weigh(rows, merits, rows, merits, operators, space, fitness)
     if operators.selection == RANK:
-        rank(merits if compares_values(operators) else fitness, colony.pool[first:end], wheel)
+        keys, order = merits if compares_values(operators) else fitness, colony.pool[first:end]
+        if colony.tally[0].prepared_for == TOUCHED:
+            sort_again(order, keys)
+        else:
+            number_rows(order, 0)
+            sort(order, keys, 0)
+        rank(keys, order, wheel)
     else:
         highest = -1.0
         for own in fitness:
             highest = max(highest, own)
         for k in range(len(wheel)):  # if none has any fitness, the finite ones have equal chances
             wheel[k] = max(fitness[k], 0.0) if highest > 0.0 else 1.0 * (fitness[k] == highest)
-    for k in range(1, len(wheel)):
-        wheel[k] += wheel[k - 1]
+    add_up(wheel)
+
+
+@inline
+def add_up(slices: Floats) -> None:
+    total = 0.0
+    for k in range(len(slices)):
+        slices[k] = total = total + slices[k]
 
 
 @inline
 def rank(keys: Floats, order: Ints, ranks: Floats) -> None:
     """1 for the worst. Equal ones share the mean of their ranks."""
-    number_rows(order, 0)
-    sort(order, keys)
     start = 0
     for end in range(1, len(order) + 1):
         if end == len(order) or keys[order[end]] != keys[order[start]]:
@@ -126,10 +136,9 @@ def fill_pool(kind: int, wheel: Floats, pool: Ints, remainders: Floats, rng: Gen
             filled += _whole(wheel, k)
         if kind == DETERMINISTIC:
             shuffle(pool, rng)  # to break ties
-            sort(pool, remainders)
+            sort(pool, remainders, filled)
         else:
-            for k in range(1, size):
-                remainders[k] += remainders[k - 1]
+            add_up(remainders[:size])
             for place in range(max(filled, 0), size):
                 pool[place] = spin(remainders[:size], rng.random())
         place = 0

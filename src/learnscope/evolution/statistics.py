@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learnscope.core.arrays import Floats
+from learnscope.core.arrays import Floats, Ints
 from learnscope.core.jit import inline, kernel
 from learnscope.evolution.colony import Colony, Space, merit, safe_unit, size_of
 
@@ -81,3 +81,18 @@ def diversity(colony: Colony, space: Space) -> float:
             shifts, squares = shifts + (x - column[0]), squares + (x - column[0]) * (x - column[0])
         scatter += max(0.0, squares - shifts * shifts / size) / span / span
     return float(np.sqrt(scatter / size))
+
+
+@kernel
+def count_holders(points: Floats, optima: Floats, ranges: Floats, reach: float, counts: Ints) -> None:
+    """Each point counts for its nearest optimum, if that is within `reach` of the range along every axis."""
+    for point in points:
+        nearest, least = -1, reach
+        for k in range(len(optima)):
+            gap, i = 0.0, 0
+            while i < len(point) and gap <= least:
+                gap, i = max(gap, abs(point[i] - optima[k, i]) / ranges[i]), i + 1
+            if gap < least or (gap == least and nearest < 0):
+                nearest, least = k, gap
+        if nearest >= 0:
+            counts[nearest] += 1
