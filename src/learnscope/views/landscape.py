@@ -25,8 +25,37 @@ PLAIN = 0.9  # the share of the map without fitness, from which its own contours
 ON_A_PLAIN = " The fitness is 0 almost everywhere, so the contours are the objective's."
 
 
+class ValueScale(NamedTuple):
+    """From values to shares: 0 at the best and 1 at the worst, so that light means good in either direction."""
+
+    low: float
+    high: float
+    maximize: bool
+    log_from: str = ""  # the end at which the scale is stretched: "best", "worst" or neither
+
+    @classmethod
+    def suiting(cls, values: Floats, maximize: bool) -> "ValueScale":
+        finite = values[np.isfinite(values)]
+        if not len(finite):
+            return cls(0.0, 0.0, maximize)
+        even = cls(float(finite.min()), float(finite.max()), maximize)
+        middle = np.median(even.shares(finite[:: len(finite) // 5000 + 1]))
+        # Steep walls would leave the valleys in one colour, and needles the plain on which they stand.
+        return even._replace(log_from="best" if 0 < middle < 0.2 else "worst" if middle > 0.99 else "")
+
+    def shares(self, values: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            shares = (self.high - values if self.maximize else values - self.low) / ((self.high - self.low) or 1.0)
+            if self.log_from == "best":
+                shares = np.log1p(1000 * shares) / np.log1p(1000)
+            elif self.log_from == "worst":
+                shares = 1 - np.log1p(1e6 * (1 - shares)) / np.log1p(1e6)
+        return shares
+
+
 class Relief(NamedTuple):
-    shares: Floats  # (side, side), from 0 at the best to 1 at the worst, as they are shaded
+    scale: ValueScale
+    shares: Floats  # (side, side)
     shading: Raster
     contours: Lines
     bar: ColorBar
@@ -51,7 +80,10 @@ class Landscape:
     @property
     def caption(self) -> str:
         others = self.objective.dimensions - 2
-        return f"A slice, with {counted(others, 'other variable')} held at the best point." if others > 0 else ""
+        notes = [f"A slice, with {counted(others, 'other variable')} held at the best point."] if others > 0 else []
+        if self.shows_fitness and len(self.learner.deme_rows()) > 1:
+            notes.append("This is the fitness among all demes together; each selects by its own.")
+        return " ".join(notes)
 
     def point_at(self, place: Floats) -> Floats:
         point = self.best.point.copy()
@@ -161,22 +193,13 @@ def objective_relief(
 
 
 def shade(values: Floats, x: Axis, y: Axis, title: str, maximize: bool) -> Relief:
-    finite = values[np.isfinite(values)]
-    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
-    with np.errstate(all="ignore"):
-        # The distance from the best value, so that light means good in either direction.
-        shares = (high - values if maximize else values - low) / ((high - low) or 1.0)
-        # Where steep walls would leave the valleys in one colour, the scale is logarithmic.
-        known = shares[np.isfinite(shares)]
-        middle = np.median(known[:: len(known) // 5000 + 1]) if len(known) else 0.5
-        if logarithmic := bool(0 < middle < 0.2):
-            shares = np.log1p(1000 * shares) / np.log1p(1000)
-        elif logarithmic := bool(middle > 0.99):  # or where needles stand on a plain
-            shares = 1 - np.log1p(1e6 * (1 - shares)) / np.log1p(1e6)
+    scale = ValueScale.suiting(values, maximize)
+    shares, low, high, logarithmic = scale.shares(values), scale.low, scale.high, bool(scale.log_from)
     # The raster's cells miss the very extreme, so digits that are small against the range mean nothing.
     ends = (show(0 if abs(end) < (high - low) / 1000 else end, 3) for end in (low, high))
     levels = np.linspace(0, 1, 13 if logarithmic else 7)[1:-1]
     return Relief(
+        scale,
         shares,
         Raster(palette.landscape_shades(shares), box_of(x, y)),
         Lines(contours(x, y, shares, levels), "#ffffff", width=0.9, opacity=0.65),

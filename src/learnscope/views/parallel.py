@@ -18,7 +18,9 @@ def parallel_coordinates(moment: Moment, look: Look) -> Scene:
     objective, points = moment.problem, moment.learner.get_population(moment.state)[0]
     count, demes = min(objective.dimensions, MOST_VARIABLES), moment.learner.deme_rows()
     alike = np.ptp(objective.low) == np.ptp(objective.high) == 0
-    y = Axis(float(objective.low[0]), float(objective.high[0]), "value") if alike else Axis(0, 1, "share of its range")
+    y = Axis(0, 1, "share of its range")
+    if alike:
+        y = Axis(float(objective.low[0]), float(objective.high[0]), "coordinate")
 
     def lines(rows: Floats) -> Floats:
         heights = (rows if alike else (rows - objective.low) / (objective.high - objective.low))[:, :count]

@@ -17,6 +17,8 @@ MOST_CIRCLES = 12
 MOST_KEYS = 8
 TRAIL_LENGTH = 5
 MIGRATION_SHOWN = 4  # generations
+KIN = "#3a4bc8"
+CHILD = Key("child", palette.ORANGE, "square", ring=True)  # an outline hides nobody, and is not the first deme's mark
 
 
 def _ink(scene: Scene) -> str:
@@ -60,11 +62,9 @@ def draw_lineage(landscape: Landscape, scene: Scene) -> None:
     brood = landscape.learner.brood(landscape.moment.state)
     children = landscape.places(brood.children[-MOST_LINES:])
     parents = landscape.places(brood.parents[-MOST_LINES:].reshape(-1, landscape.objective.dimensions))
-    scene.layers["lineage"] = Lines(
-        segments(parents, np.repeat(children, 2, axis=0)), "#3a4bc8", width=0.8, opacity=0.4
-    )
-    scene.layers["brood"] = Points(children, palette.ORANGE, "square", radius=2.6)
-    scene.legend.append(Key("parent to child", "#3a4bc8"))
+    scene.layers["lineage"] = Lines(segments(parents, np.repeat(children, 2, axis=0)), KIN, width=0.8, opacity=0.4)
+    scene.layers["brood"] = Points(children, CHILD.color, "square", radius=2.8, ring=True)
+    scene.legend += [Key("parent to child", KIN), CHILD]
 
 
 def draw_mating(landscape: Landscape, scene: Scene) -> None:
@@ -73,10 +73,11 @@ def draw_mating(landscape: Landscape, scene: Scene) -> None:
     values, phase = landscape.look.step.values, landscape.look.step_phase.name
     parents, children = landscape.places(values["parent_points"]), landscape.places(values["children"])
     ties = segments(np.repeat(parents, len(children), axis=0), np.tile(children, (2, 1)))
-    scene.layers["ties"] = Lines(ties, "#3a4bc8", width=1.5)
-    scene.layers["parents"] = Points(parents, "#3a4bc8", radius=8, ring=True)
-    scene.layers["children"] = Points(children, palette.ORANGE, "square", radius=5)
-    scene.legend += [Key("parent", "accent", "circle", ring=True), Key("child", palette.ORANGE, "square")]
+    scene.layers["ties"] = Lines(ties, KIN, width=1.5)
+    scene.layers["parents"] = Points(parents, KIN, radius=8, ring=True)
+    scene.layers["children"] = Points(children, CHILD.color, "square", radius=5.5, ring=True)
+    scene.legend += [Key("parent", "accent", "circle", ring=True)]
+    scene.legend += [] if CHILD in scene.legend else [CHILD]
     if phase == "Select" and len(losers := np.setdiff1d(values["contestants"], values["parents"])):
         places = landscape.places(values["population"][losers[:MOST_LINES]])
         scene.layers["contestants"] = Points(places, palette.DARK_GREEN, radius=7, ring=True)

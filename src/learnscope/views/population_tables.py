@@ -9,6 +9,7 @@ from learnscope.core.learner import Moment
 from learnscope.core.notation import vector
 from learnscope.core.numbers import bit_string, show, typeset
 from learnscope.core.scene import Block
+from learnscope.evolution.objectives import NEAR
 from learnscope.views.look import Look
 
 MOST_ROWS = 100
@@ -41,13 +42,16 @@ def population_table(moment: Moment, look: Look) -> list[Block]:
         columns["bits"] = [_folded(bit_string(members.bits[k])) for k in order]
     if len(point) <= 2:  # more would push the value out of sight
         columns |= point
-    for name, column in {"value": values, "fitness": members.fitness, "chance": members.chances}.items():
-        columns[name] = [show(number, 4 if name == "value" else 3) for number in column[order]]
+    odds, numbers = "chance", members.chances
+    if getattr(moment.learner, "selection", "") == "deterministic":  # which rounds these counts, and draws nothing
+        odds, numbers = "expected", numbers * np.bincount(members.demes)[members.demes]
+    for name, column, digits in (("value", values, 4), ("fitness", members.fitness, 4), (odds, numbers, 3)):
+        columns[name] = [show(number, digits) for number in column[order]]
     columns |= point
     if moment.problem.dimensions > MOST_COLUMNS:
         columns[f"and {moment.problem.dimensions - MOST_COLUMNS} more"] = ["…"] * len(order)
     if "\n" in columns.get("bits", [""])[0]:  # the rows are tall, and the bits have taken their width
-        columns = _stacked(columns, "fitness", "chance")
+        columns = _stacked(columns, "fitness", odds)
         columns = _stacked(columns, *point) if len(point) == 2 else columns
     title = (
         "The population"
@@ -97,7 +101,9 @@ def optima_held(moment: Moment, look: Look) -> list[Block]:
         )
         for k in shown
     )
-    return [Block("bars", f"Optima held · {np.count_nonzero(counts)} of {len(counts)}", rows)] if rows else []
+    bars = Block("bars", f"Optima held · {np.count_nonzero(counts)} of {len(counts)}", rows)
+    key = f"Members within {AROUND:.0%} of the range; ✓ within {NEAR:.0%}."
+    return [bars, Block("note", "", ((key,),))] if rows else []
 
 
 def _holders(moment: Moment) -> list[int]:

@@ -1,5 +1,6 @@
 """Surface: the landscape in three dimensions, as flat polygons painted from the back. Dragging turns it."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +9,14 @@ from learnscope.core.arrays import Array, Floats
 from learnscope.core.numbers import show
 from learnscope.core.scene import Action, Axis, Facets, Labels, Lines, Scene
 from learnscope.views import palette
-from learnscope.views.geometry import cell_centers
+from learnscope.views.geometry import cell_centers, segments
 from learnscope.views.landscape import Landscape, Relief
 
 SIDE = 56
 HEIGHT = 0.55  # of the surface, where its ground is 1 by 1
 REACH = 0.74  # from the middle of the picture to its edges
+TICK = 0.012
+OVERHANG = 0.06  # of the values and of the height: how far their axis may reach for a round value
 GROUND = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 0)], np.float64)
 
 
@@ -66,8 +69,11 @@ class Surface(Landscape):
     @cached_property
     def levels(self) -> Floats:
         """From 0 to 1, the top row first."""
-        shares = np.nan_to_num(self.map.shares, nan=1.0, posinf=1.0, neginf=1.0)
-        return 1 - shares if self.objective.maximize or self.shows_fitness else shares
+        return self.level_of(np.nan_to_num(self.map.shares, nan=1.0, posinf=1.0, neginf=1.0))
+
+    def level_of(self, shares: Floats) -> Floats:
+        """Higher values stand higher, whether they are good or bad."""
+        return 1 - shares if self.map.scale.maximize else shares
 
     def _height_over(self, ground: Floats) -> Floats:
         """That of the drawn surface, so that individuals sit on it."""
@@ -109,13 +115,33 @@ def surface_scene(surface: Surface) -> Scene:
 
 
 def _draw_height_axis(surface: Surface, scene: Scene, corner: int) -> None:
-    """It stands on a corner of the ground, and has the ends of the colour bar."""
-    pole = surface.projected(np.array([(*GROUND[corner, :2], height) for height in (0, 1)]))[:, :2]
-    if pole[1, 1] - pole[0, 1] > 0.15:  # from above it is too short for its labels
-        bar = surface.map.bar
-        scene.layers["height axis"] = Lines(pole, "muted", width=1)
-        places = pole[[0, 1, 1]] + np.array([(0.015, 0.04), (0.015, 0.02), (0, 0.09)])
-        scene.layers["heights"] = Labels(places, (bar.low, bar.high, bar.title), size=12, align="left", halo=True)
+    """It stands on a corner of the ground, with a tick at each round value, and ends at the last."""
+    values, levels = _height_ticks(surface)
+    if len(values) < 2:
+        return
+    pole = surface.projected(np.array([(*GROUND[corner, :2], level) for level in (min(0, levels[0]), *levels)]))[:, :2]
+    foot, ticks, top = pole[0], pole[1:], pole[-1]
+    if top[1] - ticks[0, 1] > 0.15:  # from above it is too short for its labels
+        strokes = segments(np.vstack([foot, ticks]), np.vstack([top, ticks + np.array([TICK, 0])]))
+        scene.layers["height axis"] = Lines(strokes, "muted", width=1)
+        places = np.array([ticks[0], top, top]) + np.array([(2 * TICK, 0.02), (2 * TICK, 0.02), (0, 0.09)])
+        texts = show(values[0], 6), show(values[-1], 6), surface.map.bar.title
+        scene.layers["heights"] = Labels(places, texts, size=12, align="left", halo=True)
+
+
+def _height_ticks(surface: Surface) -> tuple[Floats, Floats]:
+    """The multiples of a power of ten, and their levels. The grid misses the very extremes, so they reach beyond it."""
+    scale = surface.map.scale
+    if not 1e-300 < (span := scale.high - scale.low) < 1e300:
+        return np.empty(0), np.empty(0)
+    step = 10.0 ** math.floor(math.log10(span / 2))
+    values = step * np.array(range(math.floor(scale.low / step), math.ceil(scale.high / step) + 1), np.float64)
+    within = np.clip(values, scale.low, scale.high)
+    misses = np.abs(values - within) / span
+    # A near miss counts as the end itself, past which a logarithmic scale would run away.
+    levels = surface.level_of(scale.shares(np.where(misses < 0.01, within, values)))
+    fits = (misses <= OVERHANG) & (np.abs(levels - 0.5) <= 0.5 + OVERHANG)
+    return values[fits], levels[fits]
 
 
 def _axis_labels(surface: Surface) -> Labels:

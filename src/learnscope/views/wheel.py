@@ -12,7 +12,9 @@ from learnscope.views.look import Look
 
 MOST_SLICES = 120  # more members than this are drawn in groups
 GROUPS = 40
-LABELLED = 0.04  # the least share of the wheel that has room for a number
+THIN = 0.01  # of the wheel: a parent with less gets a needle
+DIGIT_WIDTH = 7  # pixels
+NUMBERS_AT = 0.7  # of the radius
 HUB = 0.3  # of the radius
 
 
@@ -80,12 +82,14 @@ def _draw_slices(disc: Wheel, scene: Scene, group: int) -> None:
 
 
 def _draw_parents(disc: Wheel, scene: Scene) -> None:
-    wide = np.flatnonzero(np.diff(disc.edges) >= LABELLED)
+    room = np.diff(disc.edges) * 2 * np.pi * NUMBERS_AT * disc.radius
+    digits = np.floor(np.log10(disc.first + np.arange(disc.count) + 1)) + 1
+    wide = np.flatnonzero(room >= DIGIT_WIDTH * digits + 2)
     is_parent = np.isin(wide + disc.first, disc.step.parents)
     for color, members in (("ink", wide[~is_parent]), ("paper", wide[is_parent])):
-        places = disc.at((disc.edges[members] + disc.edges[members + 1]) / 2, 0.7)
+        places = disc.at((disc.edges[members] + disc.edges[members + 1]) / 2, NUMBERS_AT)
         scene.layers[f"{color} numbers"] = Labels(places, tuple(str(disc.first + k + 1) for k in members), color, 12)
-    thin = np.array([(a + b) / 2 for a, b in map(disc.slice_of, disc.step.parents) if b - a < LABELLED / 4])
+    thin = np.array([(a + b) / 2 for a, b in map(disc.slice_of, disc.step.parents) if b - a < THIN])
     scene.layers["needles"] = Lines(segments(disc.at(thin, HUB), disc.at(thin, 1)), "accent", width=2)
     if "balls" in disc.step.values:
         balls = disc.at(disc.step.balls, 1)

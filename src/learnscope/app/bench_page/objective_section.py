@@ -25,6 +25,14 @@ from learnscope.networks.mlp import MLP
 from learnscope.views.thumbnails import FEATURED_OBJECTIVES
 
 NETWORK, OTHER_BENCH = "network", "other bench"
+FIELD_HOLDS, MOST_LETTERS = 34, 120
+
+
+def overflow(formula: str) -> str:
+    """A formula that is too long for its field is written out beneath it."""
+    if len(formula) <= FIELD_HOLDS:
+        return ""
+    return formula[:MOST_LETTERS] + "…" * (len(formula) > MOST_LETTERS)
 
 
 def _bound(text: str) -> float:
@@ -71,16 +79,21 @@ class ObjectiveSection:
         if isinstance(self._source, NetworkWeights):
             self._network_controls()
         else:
-            about = About("Formula", "In x, y, z or x1, x2, ...")
-            control(
-                self.desk, about, lambda: getattr(self._objective.formula, "text", ""), self._type_formula, wide=True
-            )
+            self._formula_control()
         about = About(
             "Bounds", "The lowest and highest value, such as -pi, pi. A semicolon begins the next variable's."
         )
         control(self.desk, about, lambda: "; ".join(map(as_text, self._pairs())), self._type_bounds)
         about = About("Variables", "How many variables the sums, products and means run over.", symbol="n")
         control(self.desk, about, lambda: self._objective.dimensions, self._type_dimensions, shown=self._is_scalable)
+
+    def _formula_control(self) -> None:
+        def text() -> str:
+            return getattr(self._objective.formula, "text", "")
+
+        control(self.desk, About("Formula", "In x, y, z or x1, x2, ..."), text, self._type_formula, wide=True)
+        in_full = ui.label().classes("remark")
+        self.desk.follow(in_full, lambda: in_full.set_text(overflow(text())))
 
     def _network_controls(self) -> None:
         def data_name() -> str:
