@@ -117,6 +117,16 @@ def test_both_runs_always_learn_from_the_same_points(bench_of):
     assert len(bench.run.problem.train) == len(bench.player.errands.rival.problem.train) == 202
 
 
+@pytest.mark.parametrize("model", [None, "perceptron", "som"])
+def test_the_second_run_stays_when_the_last_test_point_is_erased(bench_of, model):
+    bench = bench_of("mlp", Generated("moons"), options={"test_share": 0.2})
+    do(bench, comparing.begin, model)
+    advance(bench, 3)
+    bench.pen = Pen("relabel")
+    do(bench, drawing.Stroke(np.full(2, 10.0)).reach, np.zeros(2))
+    assert [len(run.problem.test) for run in (bench.run, bench.player.errands.rival)] == [0, 0]
+
+
 def test_a_copy_keeps_the_same_start_on_other_data(bench_of):
     bench = bench_of("mlp", Generated("moons"))
     advance(bench, 20)

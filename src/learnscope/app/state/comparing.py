@@ -50,7 +50,7 @@ def share_stroke(bench: "Bench") -> None:
     """The rival gets points that were edited in mid-run."""
     if bench.rival_setup and (rival := bench.player.errands.rival):
         with suppress(InputError):  # then it is closed, below
-            rival.set_data(bench.run.problem.train, bench.run.problem.test if len(bench.run.problem.test) else None)
+            rival.set_data(bench.run.problem.train, bench.run.problem.test)
             bench.rival_setup = replace(bench.rival_setup, source=bench.setup.source)
 
 
