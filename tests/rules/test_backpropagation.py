@@ -130,6 +130,17 @@ def test_metrics_and_predictions_against_plain_numpy():
     assert run.metrics == pytest.approx({"train_error": error, "train_rmse": np.sqrt(((answers - d) ** 2).mean())})
 
 
+@pytest.mark.parametrize("rows", [1, 7, 8, 9, 33, 70])
+@pytest.mark.parametrize("output", ["sigmoid", "softmax"])
+def test_any_number_of_rows_gets_the_answers_that_learning_sees(rows, output):
+    x = np.random.default_rng(2).normal(size=(70, 3))
+    net = ls.MLP(hidden=(9, 17), output_activation=output, learning_rate=0)
+    run = ls.Run(net, ls.Dataset(x, np.arange(70) % 10), seed=0, scaling="none", shuffle=False)
+    answers = run.learner.respond(run.moment().state, run.problem, x[:rows]).outputs
+    np.testing.assert_allclose(answers, forward(run.weights, x[:rows], run.learner), rtol=1e-13)
+    np.testing.assert_array_equal(answers[-1], run.advance(steps=rows - 1).step().values["y"][-1])
+
+
 def test_extra_inputs_let_a_network_without_hidden_layers_learn_xor_and_the_ring():
     for name, extras in {"xor-clouds": ["x1*x2"], "ring": ["x1^2", "x2^2"]}.items():
         run = ls.Run(ls.MLP(hidden=(), extra_inputs=extras, epochs=50), ls.dataset(name, noise=0.05), seed=0).advance()

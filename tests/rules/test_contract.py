@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,7 +21,7 @@ every_learner = pytest.mark.parametrize("name", LEARNERS)
 
 def test_the_same_seed_gives_the_same_bits_in_another_process():
     program = "from support import *; print(*(fingerprint(small_run(n).advance(steps=500)) for n in LEARNERS))"
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "PYTHONHASHSEED": "random"}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "random"}
     there = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
     assert there.stdout.split() == [fingerprint(small_run(name).advance(steps=500)) for name in LEARNERS]
 

@@ -98,6 +98,23 @@ def packs(_: Any, array: Floats, start: int, shape: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Floats, start: int) -> Any:
+    """Have the processor bring a pack of a contiguous array into its cache. Any `start` is harmless."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        to_read_and_keep = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *to_read_and_keep]
+        )
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def filled(_: Any, number: float) -> Any:
     """A pack with this number in every lane."""
     return _PACK(_PACK), lambda context, builder, signature, arguments: arguments[0]
@@ -111,6 +128,37 @@ def where(_: Any, condition: Pack, chosen: Pack, otherwise: Pack) -> Any:
         return builder.select(builder.fcmp_ordered("!=", arguments[0], _VECTOR(0.0)), *arguments[1:])
 
     return _PACK(_PACK, _PACK, _PACK), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def with_lane(_: Any, pack: Pack, i: int, number: float) -> Any:
+    """With a number at the place of a vector's element i. A processor stalls if it is put there through memory."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pack, i, numbers = arguments
+        byte = ir.IntType(LANES)
+        bit = builder.shl(byte(1), builder.and_(builder.trunc(i, byte), byte(LANES - 1)))
+        return builder.select(builder.bitcast(bit, ir.VectorType(ir.IntType(1), LANES)), numbers, pack)
+
+    return _PACK(_PACK, types.intp, _PACK), emit
+
+
+def _choosing(sign: str) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(sign, *pair), *pair)
+
+    return _PACK(_PACK, _PACK), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def minimum(_: Any, a: Pack, b: Pack) -> Any:
+    """The smaller in each lane; b where either is NaN."""
+    return _choosing("<")
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def maximum(_: Any, a: Pack, b: Pack) -> Any:
+    return _choosing(">")
 
 
 def _folding(combine: Callable[[Any, Any, Any], Any]) -> Any:

@@ -3,7 +3,7 @@
 import math
 
 from learnscope.core.jit import inline
-from learnscope.core.packs import Pack, low_bits_as_exponent, where
+from learnscope.core.packs import Pack, low_bits_as_exponent, maximum, minimum
 
 # Adding this rounds to a whole number k, and leaves the exponent field of 2ᵏ in the lowest bits.
 _ROUNDER = 1.5 * 2.0**52 + 1023
@@ -13,7 +13,7 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # k times the 
 @inline
 def exp(x: Pack) -> Pack:
     """eˣ = 2ᵏ·eʳ with |r| ≤ ½ ln 2, where Taylor's series to r¹² is good to 1e-15."""
-    x = where(x < -300.0, -300.0, where(x > 300.0, 300.0, x))  # keeps squares finite; NaN passes
+    x = maximum(-300.0, minimum(300.0, x))  # keeps squares finite; NaN passes
     rounded = x * 1.4426950408889634 + _ROUNDER
     k = rounded - _ROUNDER
     r = x - k * _LN2_HIGH - k * _LN2_LOW
@@ -43,4 +43,4 @@ def sine(x: Pack, half_turns: float) -> Pack:
         series = series * r2 + term
     odd = k - 2.0 * ((0.5 * k + _ROUNDER) - _ROUNDER)
     value = r + r * r2 * series
-    return (1.0 - 2.0 * odd * odd) * where(value > 1.0, 1.0, where(value < -1.0, -1.0, value))
+    return (1.0 - 2.0 * odd * odd) * minimum(1.0, maximum(-1.0, value))

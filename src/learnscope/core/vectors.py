@@ -4,7 +4,7 @@ import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.jit import inline, viewer
-from learnscope.core.packs import LANES, Pack, Packs, filled, lane_numbers, packs, smallest, total, where
+from learnscope.core.packs import LANES, Packs, filled, lane_numbers, packs, prefetch, smallest, total, where
 
 
 @viewer
@@ -14,9 +14,22 @@ def in_packs(numbers: Floats) -> Packs:
 
 
 @inline
-def with_lane(pack: Pack, i: int, number: float) -> Pack:
-    """With a number at the place of a vector's element i. A processor stalls if it is put there through memory."""
-    return where(lane_numbers() - (i & (LANES - 1)), pack, number)
+def fetch_row(rows: Floats, row: int) -> None:
+    """Ask early for the first four packs of a row. The processor guesses the rest."""
+    for pack in range(4):
+        prefetch(rows, row * rows.shape[1] + min(LANES * pack, rows.shape[1] - 1))
+
+
+@inline
+def put_in_lanes(rows: Floats, first: int, lanes: Floats) -> None:
+    """Eight rows from the `first` on, turned so that `lanes[i]` is the pack of their column i.
+
+    Past the last row, that one is repeated.
+    """
+    for lane in range(LANES):
+        row = rows[min(first + lane, len(rows) - 1)]
+        for i in range(len(row)):
+            lanes[i, lane] = row[i]
 
 
 @inline

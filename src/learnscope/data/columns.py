@@ -127,7 +127,7 @@ def columns_of(table: Any, role: str, default_names: Callable[[int], list[str]])
         return f"row {row + 1}"
 
     if array.dtype.kind in "biuf":
-        return [number_column(n, c.astype(np.float64), locate) for n, c in zip(names, array.T, strict=True)]
+        return [number_column(n, np.asarray(c, np.float64), locate) for n, c in zip(names, array.T, strict=True)]
     return [
         parse_column(name, [_as_cell(value) for value in column], locate)
         for name, column in zip(names, array.T, strict=True)

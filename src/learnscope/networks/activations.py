@@ -1,5 +1,6 @@
 """The activation functions, each beside its derivative."""
 
+import math
 from typing import Literal, get_args
 
 from learnscope.core.arrays import Floats
@@ -38,6 +39,19 @@ def activate(kind: int, xi: Pack, steepness: float, threshold: float) -> Pack:
     if kind == STEP:
         return xi > threshold
     return xi
+
+
+@inline
+def softmax(values: Floats, steepness: float) -> None:
+    """Turn a layer's potentials into y = e^(λξ) / Σ e^(λξ)."""
+    top, mass = -math.inf, 0.0
+    for value in values:
+        top = max(top, value)
+    for k in range(len(values)):
+        values[k] = math.exp(steepness * (values[k] - top))
+        mass += values[k]
+    for k in range(len(values)):
+        values[k] /= mass
 
 
 @inline

@@ -8,11 +8,10 @@ import math
 from typing import NamedTuple
 
 from learnscope.core.arrays import Array, Floats, Ints, Record
-from learnscope.core.jit import inline, kernel, viewer
-from learnscope.core.packs import LANES, Pack, Packs, filled, packs, total, where
-from learnscope.core.vectors import with_lane
-from learnscope.networks import epochs, measuring
-from learnscope.networks.activations import SOFTMAX, activate, slope
+from learnscope.core.jit import inline, viewer
+from learnscope.core.packs import LANES, Pack, Packs, filled, packs, total, where, with_lane
+from learnscope.networks import epochs
+from learnscope.networks.activations import SOFTMAX, activate, slope, softmax
 
 
 class Net(NamedTuple):
@@ -24,8 +23,7 @@ class Net(NamedTuple):
     xi: Floats  # (1, neurons): ξ for the last sample
     y: Floats  # (1, neurons): its inputs, then every neuron's output
     delta: Floats  # (neurons,)
-    block_xi: Floats  # (BLOCK, neurons): room to answer in without touching the above
-    block_y: Floats
+    block: Floats  # room to answer in without touching the above; see `mlp_answers`
     activation: int
     output_activation: int
     steepness: float
@@ -42,29 +40,33 @@ class Net(NamedTuple):
 def learn_sample(net: Net, x: Floats, d: Floats, now: Record) -> float:
     for i in range(len(x)):
         net.y[0, i] = x[i]
-    forward(net, net.xi, net.y)
+    forward(net)
     error = output_deltas(net, d)
     hidden_deltas(net)
     return error if update(net, now.rate, now.ends_epoch) < epochs.RUNAWAY else math.nan
 
 
 @inline
-def forward(net: Net, potentials: Floats, outputs: Floats) -> None:
-    """ξ = w₀ + Σ wᵢ yᵢ and y = σ(ξ), layer by layer, for each row of inputs in `outputs`."""
+def forward(net: Net) -> None:
+    """y = σ(ξ), layer by layer."""
     for layer in net.layers:
-        w = _weights(net.weights, layer)
-        kind = net.output_activation if layer.is_output else net.activation
-        for row in range(len(outputs)):
-            below = outputs[row, layer.below :]
-            xi, y = _neurons(potentials[row], layer), _neurons(outputs[row], layer)
-            for j in range(layer.packs):
-                potential = w[j, 0]
-                for i in range(layer.inputs):
-                    potential += w[j, 1 + i] * below[i]
-                xi[j] = potential
-                y[j] = activate(kind, potential, net.steepness, net.threshold)
-            if kind == SOFTMAX:
-                _softmax(outputs[row, layer.at : layer.at + layer.units], net.steepness)
+        w, below = _weights(net.weights, layer), net.y[0, layer.below :]
+        xi, y = _neurons(net.xi, layer), _neurons(net.y, layer)
+        kind = activation_of(net, layer)
+        for j in range(layer.packs):
+            xi[j] = potential(w[j], below, layer.inputs)
+            y[j] = activate(kind, xi[j], net.steepness, net.threshold)
+        if kind == SOFTMAX:
+            softmax(net.y[0, layer.at : layer.at + layer.units], net.steepness)
+
+
+@inline
+def potential(w: Packs, below: Floats, inputs: int) -> Pack:
+    """ξ = w₀ + Σ wᵢ yᵢ."""
+    xi = filled(w[0])
+    for i in range(inputs):
+        xi += w[1 + i] * below[i]
+    return xi
 
 
 @inline
@@ -135,21 +137,9 @@ def update(net: Net, rate: float, last: bool) -> float:
     return float(total(size))
 
 
-@measuring.answer.register
-def answer(net: Net, inputs: Floats, potentials: Floats, outputs: Floats) -> None:
-    count, top = len(inputs), net.layers[-1]
-    for row in range(count):
-        for i in range(inputs.shape[1]):
-            net.block_y[row, i] = inputs[row, i]
-    propagate(net, net.block_xi, net.block_y[:count])
-    for k in range(top.units):
-        for row in range(count):
-            potentials[row, k], outputs[row, k] = net.block_xi[row, top.at + k], net.block_y[row, top.at + k]
-
-
-@kernel
-def propagate(net: Net, potentials: Floats, outputs: Floats) -> None:
-    forward(net, potentials, outputs)
+@inline
+def activation_of(net: Net, layer: Record) -> int:
+    return net.output_activation if layer.is_output else net.activation
 
 
 @viewer
@@ -166,16 +156,6 @@ def _neurons(flat: Floats, layer: Record) -> Packs:
 def _numbers_in(j: int, count: int) -> range:
     """Those of a layer's neurons that stand in its pack j."""
     return range(LANES * j, min(LANES * (j + 1), count))
-
-
-@inline
-def _softmax(values: Floats, steepness: float) -> None:
-    top, mass = values[measuring.highest(values)], 0.0
-    for k in range(len(values)):
-        values[k] = math.exp(steepness * (values[k] - top))
-        mass += values[k]
-    for k in range(len(values)):
-        values[k] /= mass
 
 
 @inline

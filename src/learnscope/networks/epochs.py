@@ -13,12 +13,16 @@ from learnscope.core.arrays import Array, Floats, Ints, Record
 from learnscope.core.chance import shuffle
 from learnscope.core.clock import CONVERGED, DIVERGED, GOING, curve_row, is_measured
 from learnscope.core.jit import dispatched, inline, kernel
+from learnscope.core.vectors import fetch_row
 from learnscope.networks.measuring import Exam, examine
 from learnscope.networks.schedules import RADIUS, RATE, value_at
 
 # A run has diverged when the squares of its weights add up to more than this. Stopping long before
 # overflow keeps the errors and pictures of the last state finite too.
 RUNAWAY = 1e60
+
+# Shuffled rows of data larger than the processor's cache are asked for some steps before their turn.
+CACHED_NUMBERS, LOOKAHEAD = 32_000, 6
 
 
 class Course(NamedTuple):
@@ -49,6 +53,7 @@ def end_epoch(model: Any, exam: Exam) -> None:
 def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, curve: Floats) -> None:
     clock, now, order, samples = course.clock[0], course.now[0], course.order, exam.train
     rate, radius = course.schedules[RATE], course.schedules[RADIUS]
+    is_large = samples.inputs.size > CACHED_NUMBERS
     for _ in range(steps):
         if clock.cursor == 0:
             now.error_sum = 0.0
@@ -58,6 +63,10 @@ def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, cu
         clock.cursor += 1
         clock.step += 1
         now.ends_epoch = clock.cursor == len(order)
+        if is_large:
+            coming = order[min(clock.cursor + LOOKAHEAD, len(order) - 1)]
+            fetch_row(samples.inputs, coming)
+            fetch_row(samples.wanted, coming)
         error = learn_sample(model, samples.inputs[now.sample], samples.wanted[now.sample], now)
         if not np.isfinite(error):
             clock.verdict = DIVERGED

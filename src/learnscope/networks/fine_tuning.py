@@ -7,11 +7,12 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Ints, Record
 from learnscope.core.jit import inline, kernel
+from learnscope.core.packs import LANES
 from learnscope.core.vectors import lowest
 from learnscope.networks import epochs, measuring
 from learnscope.networks.kohonen import Contest, compete
 from learnscope.networks.som import Map, organize
-from learnscope.networks.units import Units, measure_units, move, point_of, square_distances
+from learnscope.networks.units import WINNER, Units, measure_units, move, point_of, rank, square_distances
 
 Variant = Literal["lvq1", "olvq1", "lvq2.1", "lvq3"]
 LVQ1, OLVQ1, LVQ2, LVQ3 = range(4)
@@ -85,9 +86,9 @@ def label_units(units: Units, inputs: Floats, classes: Ints, counts: Ints, label
     for unit in range(units.number):
         for label in range(counts.shape[1]):
             counts[unit, label] = 0
-    for row in range(len(inputs)):
-        square_distances(units, inputs[row], units.spare)
-        counts[lowest(units.spare, units.number, -1), classes[row]] += 1
+    for first in range(0, len(inputs), LANES):
+        for lane in rank(units, inputs, first):
+            counts[int(units.ranks[WINNER, lane]), classes[first + lane]] += 1
     for unit in range(units.number):
         labels[unit] = measuring.highest(counts[unit])
         if counts[unit, labels[unit]] == 0:

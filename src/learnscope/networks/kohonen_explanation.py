@@ -7,7 +7,7 @@ from learnscope.core.notation import substituted
 from learnscope.core.numbers import show
 from learnscope.networks.telling import Rule, Step
 from learnscope.networks.unit_cards import Unit
-from learnscope.networks.units import move, square_distances
+from learnscope.networks.units import move, square_distance
 
 
 def explain_contest(
@@ -22,7 +22,7 @@ def explain_contest(
         values |= {f"{name}_before": step.before[name], name: step.after[name]}
 
     distances = (step.sample_card(wanted=False), unit.distance_card(), unit.nearest_card())
-    phases = [Phase("Distances", distances, (square_distances,))]
+    phases = [Phase("Distances", distances, (square_distance,))]
     if conscience == "frequency":
         phases += [Phase("Conscience", _frequency_cards(unit, values), (compete,))]
     elif conscience != "none":

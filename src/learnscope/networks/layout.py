@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from learnscope.core.arrays import Array, Floats, Record, records
+from learnscope.core.jit import inline
 from learnscope.core.packs import LANES, packs_for
 
 _FIELDS = (
@@ -38,6 +39,7 @@ def weight_room(layers: Array) -> int:
     return int(layers[-1].weights_at + _weight_room(layers[-1]))
 
 
+@inline
 def weight_index(layer: Record, unit: int, column: int) -> int:
     return int(layer.weights_at + (unit // LANES * (1 + layer.inputs) + column) * LANES + unit % LANES)
 

@@ -8,7 +8,7 @@ from learnscope.core.numbers import show
 from learnscope.networks.fine_tuning import Codebook, Variant, choose_moves, learn_sample
 from learnscope.networks.telling import Step
 from learnscope.networks.unit_cards import Unit
-from learnscope.networks.units import move, square_distances
+from learnscope.networks.units import move, square_distance
 
 
 def explain_fine_tuning(step: Step, book: Codebook, focus: Focus | None) -> Explanation:
@@ -21,7 +21,7 @@ def explain_fine_tuning(step: Step, book: Codebook, focus: Focus | None) -> Expl
     values["considered"] = list(dict.fromkeys(after["pair"][: 1 + uses_pair].tolist()))
 
     nearest = (step.sample_card(wanted=False), unit.distance_card(), _nearest_card(unit, values))
-    phases = [Phase("Nearest", nearest, (learn_sample, square_distances))]
+    phases = [Phase("Nearest", nearest, (learn_sample, square_distance))]
     if uses_pair:
         phases += [Phase("Window", _window_cards(unit, values), (choose_moves,))]
     phases += [Phase("Move", _move_cards(unit, values, focus), (move,) if uses_pair else (choose_moves, move))]

@@ -19,7 +19,7 @@ from learnscope.core.packs import LANES, packs_for
 from learnscope.core.settings import setting
 from learnscope.data.dataset import Dataset
 from learnscope.data.prepared import ExtraInput, Preparation, Prepared, prepare
-from learnscope.networks import activations, backpropagation, layout, measuring, reshaping
+from learnscope.networks import activations, backpropagation, layout, measuring, mlp_answers, reshaping
 from learnscope.networks.activations import CODES, RANGES, Activation, OutputActivation, firing_threshold
 from learnscope.networks.mlp_explanation import explain_backpropagation
 from learnscope.networks.network import require_targets
@@ -212,13 +212,11 @@ class MLP(Layered):
         }
 
     def _model(self, state: State, problem: Prepared) -> backpropagation.Net:
-        block_xi, block_y = aligned_zeros(2, measuring.BLOCK, len(state["delta"]))
         return backpropagation.Net(
             **{
                 name: state[name] for name in ("layers", "weights", "changes", "gradients", "batch", "xi", "y", "delta")
             },
-            block_xi=block_xi,
-            block_y=block_y,
+            block=_room_to_answer(state, measuring.BLOCK),
             activation=CODES[self.activation],
             output_activation=CODES[self.output_activation],
             steepness=self.steepness,
@@ -242,11 +240,10 @@ class MLP(Layered):
         state["changes"][:] = state["batch"][:] = 0
 
     def layer_outputs(self, state: State, problem: Prepared, inputs: Floats) -> list[Floats]:
-        potentials, outputs = aligned_zeros(2, len(inputs), len(state["delta"]))
-        layers = layout.unpack_signals(state["layers"], outputs)
-        layers[0][:] = problem.seen(inputs)
-        backpropagation.propagate(self._model(state, problem), potentials, outputs)
-        return layers
+        potentials, outputs = _room_to_answer(state, len(inputs))
+        mlp_answers.propagate(self._model(state, problem), problem.seen(inputs), potentials, outputs)
+        signals = outputs.transpose(0, 2, 1).reshape(-1, outputs.shape[1])
+        return layout.unpack_signals(state["layers"], signals[: len(inputs)])
 
     def layer_ranges(self, problem: Prepared) -> list[tuple[float, float] | None]:
         output = problem.levels if problem.train.classes else RANGES.get(str(self.output_activation))
@@ -261,6 +258,10 @@ class MLP(Layered):
 
     def explain(self, before: State, after: State, problem: Prepared, focus: Focus | None) -> Explanation:
         return explain_backpropagation(Step(before, after, problem), self._model(before, problem), focus)
+
+
+def _room_to_answer(state: State, rows: int) -> Floats:
+    return aligned_zeros(2, packs_for(rows), len(state["delta"]), LANES)
 
 
 def suggested_layers(inputs: int, outputs: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from learnscope.core.notation import Term, shortened, substituted, sum_of_produc
 from learnscope.core.numbers import counted, factor, show, subscript
 from learnscope.networks import layout
 from learnscope.networks.activations import CODES, activate, slope
-from learnscope.networks.backpropagation import Net, forward, hidden_deltas, output_deltas, update
+from learnscope.networks.backpropagation import Net, forward, hidden_deltas, output_deltas, potential, update
 from learnscope.networks.neuron_cards import as_on_paper, output_card, potential_card, softmax_card, with_bias
 from learnscope.networks.telling import MOST_COLUMNS, Change, Step
 
@@ -27,7 +27,7 @@ def explain_backpropagation(step: Step, net: Net, focus: Focus | None) -> Explan
     focus, values = Focus(layer, unit, 1 if weight is None else weight), _values(step, net)
     neuron = _Neuron(step, net, values, focus)
     phases = (
-        Phase("Forward", (step.sample_card(), *neuron.forward_cards()), (forward, activate)),
+        Phase("Forward", (step.sample_card(), *neuron.forward_cards()), (forward, potential, activate)),
         Phase("Backward", neuron.backward_cards(), (output_deltas, hidden_deltas, slope)),
         Phase("Update", neuron.update_cards(), (update,)),
     )
@@ -86,12 +86,10 @@ class _Neuron:
         return f"neuron {self.unit + 1} in hidden layer {self.layer + 1}"
 
     def forward_cards(self) -> tuple[Card, Card]:
-        potential = potential_card(self.name, self.change.old, self.inputs, self.letter, self.xi)
+        summed = potential_card(self.name, self.change.old, self.inputs, self.letter, self.xi)
         if self.activation == "softmax":
-            return potential, softmax_card(self.values["xi"][-1], self.unit, self.y, self.net.steepness)
-        return potential, output_card(
-            self.activation, self.xi, self.y, self.net.steepness, self.values["fires_at_zero"]
-        )
+            return summed, softmax_card(self.values["xi"][-1], self.unit, self.y, self.net.steepness)
+        return summed, output_card(self.activation, self.xi, self.y, self.net.steepness, self.values["fires_at_zero"])
 
     def backward_cards(self) -> tuple[Card, ...]:
         slope = SLOPES.get(self.activation, "σ′(ξ)")

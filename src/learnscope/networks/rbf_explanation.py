@@ -15,7 +15,7 @@ from learnscope.networks.perceptron import correct, fire
 from learnscope.networks.perceptron_explanation import OutputNeuron
 from learnscope.networks.telling import Step
 from learnscope.networks.unit_cards import Unit
-from learnscope.networks.units import square_distances
+from learnscope.networks.units import square_distance
 
 CENTERS, WIDTHS, OUTPUTS = range(3)  # the arrays of weights
 
@@ -76,7 +76,7 @@ def explain_gaussians(
     response = Card(f"Response of {center.name}, of width b", substituted("φ = exp(−(r / b)²)", terms, phi[k]))
     distances = (step.sample_card(), center.distance_card(), center.nearest_card())
     phases = (
-        Phase("Distances", distances, (square_distances,)),
+        Phase("Distances", distances, (square_distance,)),
         Phase("Responses", (*rule.cards(old, k), response, *neuron.output_cards()), (respond, fire)),
         Phase("Update", _solved_cards(neuron) if solved else neuron.update_cards(), (learn_sample, correct)),
     )

@@ -9,7 +9,7 @@ from learnscope.core.notation import Math, bold, substituted
 from learnscope.core.numbers import show
 from learnscope.networks.telling import Rule, Step
 from learnscope.networks.unit_cards import Unit
-from learnscope.networks.units import square_distances
+from learnscope.networks.units import square_distance
 
 
 def explain_map(
@@ -34,7 +34,7 @@ def explain_map(
     else:
         moves = (Card(f"Unit {unit.number + 1} stays", ("It is outside the neighbourhood: h = 0.",)),)
     phases = (
-        Phase("Winner", winner, (square_distances,)),
+        Phase("Winner", winner, (square_distance,)),
         Phase("Neighbours", neighbors, (neighborhood,)),
         Phase("Move", moves, (organize,)),
     )

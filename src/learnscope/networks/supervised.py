@@ -34,7 +34,8 @@ class Answering(Network):
         answer_all(self._model(state, problem), problem.seen(inputs), divide, potentials, outputs, labels)
         if not problem.train.classes:
             return Response(problem.target_scaler.unscaled(outputs), potentials, labels)
-        return Response(outputs, potentials - self._dividing_potential(), labels)
+        potentials -= self._dividing_potential()
+        return Response(outputs, potentials, labels)
 
     def scaled_outputs(self, state: State, problem: Prepared, inputs: Floats) -> Floats:
         outputs = self.respond(state, problem, inputs).outputs

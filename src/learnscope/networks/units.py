@@ -9,10 +9,12 @@ import numpy as np
 
 from learnscope.core.arrays import Floats, Ints, aligned_zeros
 from learnscope.core.jit import inline, kernel, viewer
-from learnscope.core.packs import LANES, Pack, filled, packs, packs_for
-from learnscope.core.vectors import in_packs, lowest
+from learnscope.core.packs import LANES, Pack, Packs, filled, maximum, minimum, packs, packs_for, where
+from learnscope.core.vectors import in_packs, put_in_lanes
 from learnscope.networks.lattice import are_neighbors
 from learnscope.networks.measuring import DEAD, QUANTIZATION, TOPOGRAPHIC, Exam
+
+WINNER, SECOND, SQUARE = range(3)
 
 
 class Units(NamedTuple):
@@ -21,6 +23,8 @@ class Units(NamedTuple):
     squares: Floats  # the squared distances from the last sample
     spare: Floats  # room to measure in, without touching the above
     hits: Ints  # room for how many training samples each unit is nearest to
+    lanes: Floats  # (inputs, 8): room for eight samples
+    ranks: Floats  # (3, 8): their WINNER, their SECOND nearest unit, and the SQUARE of the winner's distance
 
 
 def empty_units(number: int, inputs: int) -> dict[str, Floats]:
@@ -33,7 +37,8 @@ def per_unit(number: int) -> Floats:
 
 
 def units_of(state: dict[str, Floats], number: int) -> Units:
-    return Units(state["points"], number, state["squares"], per_unit(number), np.zeros(number, np.int64))
+    lanes, ranks = aligned_zeros(*state["points"].shape[1:]), aligned_zeros(3, LANES)
+    return Units(state["points"], number, state["squares"], per_unit(number), np.zeros(number, np.int64), lanes, ranks)
 
 
 def get_points(state: dict[str, Floats], number: int) -> Floats:
@@ -57,18 +62,22 @@ def square_distances(units: Units, x: Floats, squares: Floats) -> None:
     """‖x − w‖² for every unit."""
     w, sums = packs(units.weights, 0, units.weights.shape[:2]), in_packs(squares)
     for j in range(len(sums)):
-        a = b = c = filled(0.0)  # three running sums, so that no addition waits for the last
-        i = 0
-        while i + 2 < len(x):
-            a, b, c = (
-                a + _square(x[i] - w[j, i]),
-                b + _square(x[i + 1] - w[j, i + 1]),
-                c + _square(x[i + 2] - w[j, i + 2]),
-            )
-            i += 3
-        for rest in range(i, len(x)):
-            a += _square(x[rest] - w[j, rest])
-        sums[j] = a + b + c
+        sums[j] = square_distance(x, w[j])
+
+
+@inline
+def square_distance(x: Floats, w: Packs) -> Pack:
+    """Σ (xᵢ − wᵢ)², from one sample to a pack of units, or from a pack of samples to one unit."""
+    a = b = c = filled(0.0)  # three running sums, so that no addition waits for the last
+    i = 0
+    while i + 2 < len(x):
+        a, b, c = a + _square(x[i] - w[i]), b + _square(x[i + 1] - w[i + 1]), c + _square(x[i + 2] - w[i + 2])
+        i += 3
+    if i < len(x):
+        a += _square(x[i] - w[i])
+    if i + 1 < len(x):
+        a += _square(x[i + 1] - w[i + 1])
+    return a + b + c
 
 
 @inline
@@ -85,19 +94,35 @@ def move(units: Units, unit: int, x: Floats, rate: float) -> None:
 
 
 @inline
+def rank(units: Units, inputs: Floats, first: int) -> range:
+    """Fill `units.ranks` for eight rows from the `first` on, and return their lanes."""
+    put_in_lanes(inputs, first, units.lanes)
+    x, ranks = packs(units.lanes, 0, units.lanes.shape[:1]), packs(units.ranks, 0, units.ranks.shape[:1])
+    least = next_least = filled(np.inf)
+    winner = second = filled(0.0)
+    for unit in range(units.number):
+        square = square_distance(x, point_of(units, unit))
+        second = where(square < least, winner, where(square < next_least, unit, second))
+        winner = where(square < least, unit, winner)
+        least, next_least = minimum(square, least), minimum(maximum(square, least), next_least)
+    ranks[WINNER], ranks[SECOND], ranks[SQUARE] = winner, second, least
+    return range(min(LANES, len(inputs) - first))
+
+
+@inline
 def measure_units(units: Units, exam: Exam, places: Floats) -> float:
     """Quantization error and dead units; with the units' `places` on a lattice, the topographic error too."""
     inputs, distance, apart = exam.train.inputs, 0.0, 0
     on_lattice = len(places) > 0 and units.number > 1
     for unit in range(units.number):
         units.hits[unit] = 0
-    for row in range(len(inputs)):
-        square_distances(units, inputs[row], units.spare)
-        winner = lowest(units.spare, units.number, -1)
-        units.hits[winner] += 1
-        distance += np.sqrt(units.spare[winner])
-        if on_lattice:
-            apart += not are_neighbors(places, winner, lowest(units.spare, units.number, winner))
+    for first in range(0, len(inputs), LANES):
+        for lane in rank(units, inputs, first):
+            winner = int(units.ranks[WINNER, lane])
+            units.hits[winner] += 1
+            distance += np.sqrt(units.ranks[SQUARE, lane])
+            if on_lattice:
+                apart += not are_neighbors(places, winner, int(units.ranks[SECOND, lane]))
     exam.metrics[QUANTIZATION], exam.metrics[DEAD] = distance / len(inputs), 0
     for unit in range(units.number):
         exam.metrics[DEAD] += units.hits[unit] == 0
@@ -108,6 +133,6 @@ def measure_units(units: Units, exam: Exam, places: Floats) -> float:
 
 @kernel
 def find_winners(units: Units, inputs: Floats, winners: Ints) -> None:
-    for row in range(len(inputs)):
-        square_distances(units, inputs[row], units.spare)
-        winners[row] = lowest(units.spare, units.number, -1)
+    for first in range(0, len(inputs), LANES):
+        for lane in rank(units, inputs, first):
+            winners[first + lane] = int(units.ranks[WINNER, lane])
