@@ -21,8 +21,5 @@ def activation_plot(moment: Moment, look: Look) -> Scene:
     scene.layers["function"] = Lines(np.column_stack([potentials, outputs]), "accent", width=2)
     if shrink > 1:
         scene.layers["scale"] = Labels(np.array([(-3.9, 0.6)]), (f"σ′ ÷ {show(shrink, 3)}",), align="left")
-    scene.legend = [
-        Key("σ", "accent"),
-        Key("σ′", palette.GREEN, dashed=True),
-    ]
+    scene.legend = [Key("σ", "accent"), Key("σ′", palette.GREEN, dashed=True)]
     return scene
