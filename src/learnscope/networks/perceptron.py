@@ -107,7 +107,11 @@ class Perceptron(Layered):
         group="Network",
     )
     pocket: bool = setting(
-        False, "Pocket", "Keep aside the weights that were most often right, and answer with those.", group="Network"
+        False,
+        "Pocket",
+        "Keep aside the weights that were most often right, and answer with those.",
+        group="Network",
+        shown=lambda settings: settings.pocket or settings.activation != "linear",
     )
     fires_at_zero: bool = setting(
         True,
