@@ -133,3 +133,17 @@ def test_classes_given_by_hand_are_reported():
     run = next(stage for stage in COURSE["lvq"].stages if stage.model == "lvq").start().advance()
     run.set_labels(run.problem.train.classes[:1] * len(run.weights))
     assert "units given classes by hand" in marked("lvq", run).notes
+
+
+@pytest.mark.parametrize(("source", "name"), [("perceptron", "xor"), ("regions", "backpropagation")])
+def test_a_run_of_another_lesson_is_known_without_the_labs_notes(source, name):
+    mark = marked(name, COURSE[source].start().advance(steps=5))
+    assert (mark.stage, mark.notes) == (None, [f"This is not a run of this lesson; it fits '{COURSE[source].title}'."])
+
+
+def test_a_run_on_unknown_data_is_marked_with_a_warning():
+    marker, stage = Marker(COURSE["xor"]), COURSE["xor"].stages[0]
+    runs = (ls.Run(stage.learner(), ls.dataset("or"), seed=1), stage.start())
+    _, stray, own = marker.table(("", marker.mark(run)) for run in runs)
+    assert stray[-1].startswith("Probably not from this lesson: other data")
+    assert (stray[1], own[1], own[-1]) == (1, 1, "")

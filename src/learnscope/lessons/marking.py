@@ -15,6 +15,7 @@ from learnscope.lab.run import Run
 from learnscope.lab.storage import from_bytes
 from learnscope.lessons.conditions import Verdict
 from learnscope.lessons.departures import departures, own_problem
+from learnscope.lessons.files import built_in
 from learnscope.lessons.lesson import Lesson
 from learnscope.lessons.measurements import Work
 from learnscope.lessons.origins import Origin
@@ -29,6 +30,7 @@ class Mark:
     stage: int | None = None  # that the run belongs to; None if it could not be marked
     verdicts: dict[int, Verdict] = field(default_factory=dict)  # of that stage's goals, but for those of practice
     notes: list[str] = field(default_factory=list)  # what departs from the lesson, or why it could not be marked
+    is_stray: bool = False  # neither its data or objective nor the lab's notes tie it to the lesson
 
     @property
     def met(self) -> int:
@@ -59,7 +61,11 @@ class Marker:
         if origin and origin.title != self.lesson.title and not any(max(likeness.values())):
             return Mark(notes=[f"This is a run from another lesson, {quoted(origin.title)}."])
         marks = (self._against(number, run) for number, own in likeness.items() if own == max(likeness.values()))
-        return min(marks, key=lambda mark: (mark.stage is None, len(mark.notes), -mark.met))
+        mark = min(marks, key=lambda mark: (mark.stage is None, len(mark.notes), -mark.met))
+        is_at_home = any(max(likeness.values()))
+        if not origin and (not is_at_home or (mark.notes and not mark.met)) and (title := self._other_home_of(run)):
+            return Mark(notes=[f"This is not a run of this lesson; it fits {quoted(title)}."])
+        return replace(mark, is_stray=not is_at_home)
 
     def table(self, marks: Iterable[tuple[str, Mark]]) -> list[list[Any]]:
         """The headings, and a row for each name and its mark."""
@@ -70,11 +76,21 @@ class Marker:
             if mark.stage is None:
                 rows.append([name, None, *(None for _ in goals), None, None, None, f"Not marked. {notes}"])
                 continue
+            notes = f"Probably not from this lesson: {notes}" if mark.is_stray else notes
             cells = dict.fromkeys(self.lesson.goals_of(mark.stage), "practice")
             cells |= {goal: "yes" if verdict.met else "no" for goal, verdict in mark.verdicts.items()}
             measured = "; ".join(dict.fromkeys(verdict.progress for verdict in mark.verdicts.values()))
             rows.append([name, mark.stage + 1, *map(cells.get, goals), mark.met, len(mark.verdicts), measured, notes])
         return rows
+
+    def _other_home_of(self, run: Run) -> str | None:
+        """The title of another lesson of the course, if the run departs in nothing from one of its stages."""
+        for other in built_in().values():
+            for stage in other.stages if other.title != self.lesson.title else ():
+                is_alike = run.learner.name in stage.models and stage.has_subject_of(run.problem)
+                if is_alike and not departures(stage, stage.start(), run):
+                    return other.title
+        return None
 
     def _against(self, number: int, run: Run) -> Mark:
         lesson, stage = self.lesson, self.lesson.stages[number]
