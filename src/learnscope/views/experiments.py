@@ -1,19 +1,22 @@
 """An experiment's pictures: median curves with bands, every run as a dot, and a heat map over two settings."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from learnscope.core.arrays import Floats
 from learnscope.core.errors import unknown
-from learnscope.core.numbers import as_typed, show
+from learnscope.core.learner import Learner
+from learnscope.core.numbers import as_typed
 from learnscope.core.scene import Action, Axis, Block, Facets, Key, Labels, Lines, Points, Scene, Spots
 from learnscope.lab.experiments.experiment import Experiment, Table
 from learnscope.lab.experiments.sweep import Sweep
 from learnscope.lab.experiments.trials import CURVES, LOST, Trial
 from learnscope.lab.experiments.validation import Validation
 from learnscope.lab.experiments.variants import label
+from learnscope.lab.learners import LEARNERS
 from learnscope.views import palette
 from learnscope.views.curves import upright_axis
 from learnscope.views.tables import confusion_block, metric_text, metric_title
@@ -57,18 +60,19 @@ def median_curves(experiment: Experiment, angle: Angle) -> Scene:
     metric = next((name for name in (metric_of(experiment, angle), *experiment.headlines) if name in CURVES), "")
     shown, held = _slice(experiment, angle)
     bands = {variant: experiment.band(variant, metric) for variant in shown}
+    unit = _unit(metric)
     values = np.concatenate([np.ravel(spread) for _, spread in bands.values()])
     start = max(spread.high[:1].max(initial=0) for _, spread in bands.values())
     is_runaway = values > RUNAWAY * start if start and not experiment.evolves else np.isinf(values)
-    y = _axis(experiment, metric, values[~is_runaway])
+    y = _axis(experiment, metric, unit * values[~is_runaway])
     end = max(lengths.max(initial=1) for lengths, _ in bands.values())
     scene = Scene("chart", Axis(0, float(end), experiment.length_name.removesuffix("s"), whole=True), y)
-    scene.title = f"Median {metric_title(metric).lower()}{held}"
+    scene.title = f"Median {_in_a_sentence(metric_title(metric))}{held}"
     scene.caption = "Half of the runs lie within each band."
     scene.summary = f"{scene.title}. The table has the last values."
     lines = {}
     for place, (variant, (lengths, spread)) in enumerate(bands.items()):
-        low, median, high = (np.column_stack([lengths, np.clip(own, y.low, y.high)]) for own in spread)
+        low, median, high = (np.column_stack([lengths, np.clip(unit * own, y.low, y.high)]) for own in spread)
         median[np.isinf(spread.median)] = np.nan
         color = palette.class_color(place)
         scene.layers[f"band {place}"] = Lines(np.vstack([low, high[::-1]]), color, opacity=0.13, filled=True)
@@ -85,7 +89,7 @@ def every_run(experiment: Experiment, angle: Angle) -> Scene:
     metric = TIME if metric == SUCCESS else metric
     groups = [experiment.runs_of(variant) for variant in shown]
     trials = [trial for group in groups for trial in group]
-    values = np.array([_value(trial, metric) for trial in trials])
+    values = _unit(metric) * np.array([_value(trial, metric) for trial in trials])
     y, is_off = _axis(experiment, metric, values), np.isinf(values)
     names = tuple(_own_label(experiment, variant, brief=True) for variant in shown)
     setting = next(iter(experiment.variants[0].settings), "model")
@@ -103,7 +107,7 @@ def every_run(experiment: Experiment, angle: Angle) -> Scene:
     for place, variant in enumerate(shown):
         own = points[~is_off & (across.round() == place)]
         scene.layers[f"runs {place}"] = Points(own, palette.class_color(place), radius=3.6 if len(own) < 50 else 2.4)
-        level = _typical(experiment, variant, metric)
+        level = _unit(metric) * _typical(experiment, variant, metric)
         scene.layers[f"middle {place}"] = Lines(np.array([(place - 0.38, level), (place + 0.38, level)]), "ink", 2)
     scene.legend.append(Key("mean" if isinstance(experiment, Validation) else "median"))
     is_lost = np.array([trial.status in LOST for trial in trials], bool)
@@ -121,7 +125,7 @@ def every_run(experiment: Experiment, angle: Angle) -> Scene:
 
 def heat_map(experiment: Experiment, angle: Angle) -> Scene:
     metric, settings = metric_of(experiment, angle), [variant.settings for variant in experiment.variants]
-    ticks = [tuple(dict.fromkeys(as_typed(own[name]) for own in settings)) for name in settings[0]]
+    ticks = [tuple(dict.fromkeys(_setting_text(name, own[name]) for own in settings)) for name in settings[0]]
     x, y = (
         Axis(-0.5, len(own) - 0.5, _title(experiment, name), ticks=own)
         for name, own in zip(settings[0], ticks, strict=True)
@@ -130,7 +134,7 @@ def heat_map(experiment: Experiment, angle: Angle) -> Scene:
     values = np.array([_typical(experiment, variant, metric) for variant in range(len(settings))])
     lost = [sum(trial.status in LOST for trial in experiment.runs_of(variant)) for variant in range(len(settings))]
     average = "" if metric == SUCCESS else "Mean " if isinstance(experiment, Validation) else "Median "
-    title = (average + measure_title(experiment, metric)).capitalize()
+    title = average + _in_a_sentence(measure_title(experiment, metric)) if average else metric_title(metric)
     scene = Scene("chart", x, y, summary=f"{title} over two settings. The table has the values.", title=title)
     scene.caption = "Light is good." + " † counts the runs that diverged." * any(lost)
 
@@ -153,7 +157,8 @@ def heat_map(experiment: Experiment, angle: Angle) -> Scene:
             )
 
     def tell(k: int) -> list[str]:
-        return [label(settings[k], with_names=True).capitalize(), f"{title}: {texts[k]}", "Click to list its runs."]
+        name = titled(label(settings[k], with_names=True))
+        return [name[0].upper() + name[1:], f"{title}: {texts[k]}", "Click to list its runs."]
 
     scene.spots.append(Spots(places, tell, 1000, lambda k: Action("variant", (k,))))
     return scene
@@ -169,12 +174,30 @@ def confusion_blocks(experiment: Experiment, angle: Angle) -> list[Block]:
 
 
 def readable(table: Table) -> list[list[str]]:
-    def cell(heading: str, value: object) -> str:
-        if isinstance(value, float):
-            return _text(heading.replace(" ", "_"), value)
-        return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+    """In the words and units of the charts."""
 
-    return [table[0], *([cell(*pair) for pair in zip(table[0], row, strict=True)] for row in table[1:])]
+    def cell(metric: str, value: object) -> str:
+        if isinstance(value, float):
+            return _text(metric, value)
+        return "–" if value is None else f"{value:,}" if isinstance(value, int) else _setting_text(metric, str(value))
+
+    metrics: list[str] = []
+    for heading in table[0]:  # quartiles follow their median
+        metrics.append(metrics[-1] if heading.endswith("quartile") else heading.replace(" ", "_"))
+    headings = [heading.replace("train ", "training ").replace("rmse", "RMSE") for heading in table[0]]
+    if headings[1] == "status":  # the table of one variant's folds begins with its name
+        headings[0] = titled(headings[0])
+    return [headings, *([cell(*pair) for pair in zip(metrics, row, strict=True)] for row in table[1:])]
+
+
+def titled(name: str, learners: Iterable[Learner | type[Learner]] = LEARNERS.values()) -> str:
+    """A variant's name, with its model called as on the benches: "mlp (hidden 4)" is "Multilayer (hidden 4)"."""
+    titles = {learner.name: learner.title for learner in learners}
+    return re.sub(r"^[\w-]+(?=$|,| \()", lambda found: titles.get(found[0], found[0]), name)
+
+
+def _setting_text(name: str, value: object) -> str:
+    return titled(str(value)) if name == "model" else as_typed(value)
 
 
 def run_name(trial: Trial) -> str:
@@ -201,7 +224,7 @@ def _own_label(experiment: Experiment, variant: int, brief: bool = False) -> str
     learner = experiment.learners[variant]
     name, value = next(iter(experiment.variants[variant].settings.items()), ("model", learner.name))
     if name == "model":
-        return str(value).replace(learner.name, learner.title, 1)
+        return titled(str(value), [learner])
     symbol = learner.declaration(name).about.symbol if name in type(learner).model_fields else ""
     if brief or isinstance(value, str):
         return as_typed(value)
@@ -218,6 +241,11 @@ def _title(experiment: Experiment, setting: str) -> str:
 
 def measure_title(experiment: Experiment, metric: str) -> str:
     return f"{experiment.length_name.capitalize()} to the target" if metric == TIME else metric_title(metric)
+
+
+def _in_a_sentence(title: str) -> str:
+    """Unlike `lower`, this leaves "RMSE" alone."""
+    return title[:1].lower() + title[1:]
 
 
 def _value(trial: Trial, metric: str) -> float:
@@ -238,15 +266,20 @@ def _typical(experiment: Experiment, variant: int, metric: str) -> float:
     return float(experiment.spread(variant, metric).median)
 
 
+def _unit(metric: str) -> int:
+    """Shares are drawn in per cent, as the tables give them."""
+    return 100 if metric == SUCCESS or metric.endswith("accuracy") else 1
+
+
 def _axis(experiment: Experiment, metric: str, values: Floats) -> Axis:
-    is_share = metric == SUCCESS or metric.endswith("accuracy")
+    is_share = _unit(metric) == 100
     axis = upright_axis(
         values, not (experiment.evolves or is_share) or metric == TIME, not experiment.higher_is_better(metric)
     )
     return Axis(
         axis.low,
-        min(axis.high, 1.005) if is_share and axis.low < 1 else axis.high,
-        measure_title(experiment, metric).lower(),
+        min(axis.high, 100.5) if is_share and axis.low < 100 else axis.high,
+        _in_a_sentence(measure_title(experiment, metric)) + " (%)" * is_share,
         axis.log,
     )
 
@@ -262,10 +295,6 @@ def _shares(values: Floats, log: bool) -> Floats:
 def _text(metric: str, value: float) -> str:
     if not np.isfinite(value):
         return ""
-    return (
-        metric_text("accuracy", value)
-        if metric == SUCCESS
-        else metric_text(metric, value, 3)
-        if "target" not in metric
-        else show(value)
-    )
+    if metric.endswith("to_target"):  # a median of counts, so whole or a half
+        return f"{value:,.1f}".removesuffix(".0")
+    return metric_text("accuracy" if metric == SUCCESS else metric, value, 3)

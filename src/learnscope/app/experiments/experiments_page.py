@@ -53,7 +53,7 @@ class ResultsPage:
         self.workspace, self.board, self.paths = workspace, workspace.board, paths
         self.controls = Controls(lambda: self.board.plan.labels if self.board.plan else {})
         self._seen: Any = None
-        with tools.clear():
+        with tools:
             self.controls.rebuild(lambda: self.board.shown, self._export_menu, "chips")
         with box("bench experiments") as self._whole:
             PlanColumn(self.controls, workspace)
@@ -146,7 +146,7 @@ class ResultsPage:
 
         if len(board.entries) > 1:
             titles = {
-                n: f"{n}: {', '.join([*plan.models, *dict(plan.varied)]).replace('_', ' ')}"
+                n: f"{n}: {', '.join([*map(views.titled, plan.models), *dict(plan.varied)]).replace('_', ' ')}"
                 for n, plan, _ in board.entries
             }
             about = About("Experiment", f"The last {board.entries.maxlen} are kept while the lab runs.")
@@ -193,7 +193,7 @@ class ResultsPage:
                     ui.label(views.run_result(experiment, trial, metric))
 
         html.h2("The runs of")
-        names = {number: experiment.name_of(number) for number in range(len(experiment.variants))}
+        names = {number: views.titled(experiment.name_of(number)) for number in range(len(experiment.variants))}
         control(
             self.controls,
             About("Variant", "Whose runs are listed."),
