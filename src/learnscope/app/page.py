@@ -48,8 +48,9 @@ def add_pages(workspaces: Workspaces, first_lesson: lessons.Lesson | None) -> No
             for other, link in links.items():
                 set_attribute(link, "aria-current", "page" if other == name else "false")
             workspace.on_frame, course.page = lambda: None, name
+            tools.clear()  # they are those of the page that is left
             waiting = ui.label("Preparing the learning rules. The very first time, they take a few seconds to compile.")
-            waiting.classes("preparing")
+            waiting.classes("preparing").props("aria-busy=true")
             if name in LAYOUTS:
                 await bench_page(workspaces, course, name, tools)
             elif name == "lessons":

@@ -71,7 +71,7 @@ async def bench_page(workspaces: Workspaces, course: Course, name: str, tools: u
         course.go_to(await workspace.adopt(opened))
 
     desk = Desk(await workspace.show(name), lambda: workspace.benches["networks"].setup, take_run, course.open_file)
-    with tools.clear():
+    with tools:
         back = button(
             "Previous run", lambda: desk.attempt(desk.bench.bring_back()), help="Bring back a run that was replaced"
         )

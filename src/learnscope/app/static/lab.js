@@ -1,6 +1,7 @@
-// Joins the stage to the server, and the keyboard to the buttons.
+// Joins the stage to the server, and takes care of presenting, dropped files and links.
 
 import { mount } from "../painter.js";
+import "./keyboard.js";
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -27,18 +28,6 @@ export function connect(token) {
   };
 }
 
-document.addEventListener("keydown", (event) => {
-  if (event.altKey) return;
-  const ownUsers = event.key === " " ? "button, a, [role=switch]" : ".q-slider";
-  if (event.target.closest(`input, textarea, .q-select, .q-menu, ${ownUsers}`)) return;
-  const held = (event.ctrlKey || event.metaKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "");
-  const name = held + (event.key === " " ? "Space" : event.key);
-  const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find((b) => b.ariaKeyShortcuts === name);
-  if (!button) return;
-  event.preventDefault();
-  button.click();
-});
-
 /** @param {boolean} on */
 function present(on) {
   document.body.classList.toggle("presenting", on);
@@ -54,14 +43,6 @@ document.addEventListener("click", (event) => {
 // On a full screen, the browser keeps Esc to itself.
 document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
 addEventListener("popstate", () => present(false));
-
-// A button or menu that was clicked with the mouse gives up the focus, so that Space still means play.
-document.addEventListener("click", (event) => {
-  if (!event.detail) return;
-  event.target.closest("button, a, [role=switch]")?.blur();
-  if (event.target.closest(".q-menu:not([aria-multiselectable=true]) .q-item"))
-    setTimeout(() => document.activeElement.blur(), 50);
-});
 
 /** @param {File} file Goes the way of one that was chosen with the page's last button for files. */
 function hand(file) {
