@@ -10,7 +10,7 @@ from learnscope.app.state import by_hand, study
 from learnscope.app.state.bench import Bench
 from learnscope.app.state.keeping import Keeper
 from learnscope.app.state.notes import notes_on
-from learnscope.app.state.setups import first_setups
+from learnscope.app.state.setups import Generated, first_setups
 from learnscope.app.state.study import Part, Study
 from learnscope.core import limits
 from learnscope.lab import storage
@@ -179,3 +179,14 @@ def test_a_run_from_before_starting_again_brings_no_forgotten_progress_back(tmp_
     asyncio.run(tab.bench.bring_back())
     assert (tab.bench.run.epoch, tab.bench.setup.part) == (1, fresh)
     tab.keeper.close()
+
+
+def test_the_speed_suits_a_truth_table_until_the_user_chooses_one(tmp_path):
+    def speed_on(name):
+        asyncio.run(bench.switch(lambda setup: setup.with_data(Generated(name))))
+        return bench.player.speed.per_second
+
+    bench = Tab(tmp_path).bench
+    assert [speed_on("xor"), speed_on("moons")] == [100, 1]
+    bench.player.speed = Speed(3, True)
+    assert speed_on("xor") == 3

@@ -106,3 +106,4 @@ def _speed_slider(desk: Desk) -> None:
     slider.value = SPEEDS.index(player.speed)
     slider.on_value_change(lambda event: choose(event.value))
     choose(slider.value)
+    desk.follow(slider, lambda: slider.set_value(SPEEDS.index(player.speed)))  # other data may bring another

@@ -10,7 +10,7 @@ import numpy as np
 from learnscope.app.state import comparing
 from learnscope.app.state.looking import ViewSwitches, on_same_plane, zoomed
 from learnscope.app.state.notes import setup_of
-from learnscope.app.state.setups import Data, Samples, Setup
+from learnscope.app.state.setups import FEW_ROWS, Data, Samples, Setup
 from learnscope.app.state.shelf import LeftParts, Shelf, would_lose_data
 from learnscope.core.capabilities import HasWeights
 from learnscope.core.errors import InputError
@@ -21,9 +21,11 @@ from learnscope.lab.player import Player
 from learnscope.lab.run import Run, draw_seed
 from learnscope.lab.speeds import Speed
 from learnscope.lab.storage import Opened
+from learnscope.networks.mlp import MLP
 from learnscope.views.look import Look
 
 TABLE_ROWS = 40
+BRISK = Speed(100, True)
 ARRIVAL_SECONDS = 2  # that a change waits for a replay to end
 ABOUT_THE_START = ("start_weights", "weight_range", "centers", "placing_share")
 
@@ -48,6 +50,7 @@ class Bench:
         self.setup, self.look, self.pen = setup, Look(), Pen()
         self.player = Player(speed, on_change)
         self.earlier, self.left_parts, self.switches = Shelf(), LeftParts(), ViewSwitches()
+        self._usual_speed = self._offered_speed = speed
         self.rival_setup: Setup | None = None
         self._as_set_up: tuple[Any, Any] | None = None  # the run's learner and problem that the setup last agreed with
         self._compiled: set[type] = set()
@@ -278,11 +281,19 @@ class Bench:
         if setup.place and (left := self.left_parts.pop(setup.place, None)) and left[1] is not run:
             self.earlier.put(replace(left[0], part=setup.part), *left[1:])
 
+    def _offer_speed(self, setup: Setup, run: Run) -> None:
+        """Unless the user or a lesson has chosen one. On a truth table, backpropagation needs hundreds of epochs."""
+        if self.player.speed == self._offered_speed and not setup.part:
+            is_slow = isinstance(run.learner, MLP) and len(run.problem.train) < FEW_ROWS
+            is_own_work = setup.by_hand or isinstance(setup.source, Samples)
+            self.player.speed = self._offered_speed = BRISK if is_slow and not is_own_work else self._usual_speed
+
     def show(self, setup: Setup, run: Run, look: Look) -> None:
         self.compile(run)
         if setup.part != self.setup.part:
             self._change_part(setup, run)
         self.player.pauses_at_plan = setup.part is not None
+        self._offer_speed(setup, run)
         self.player.load(run)
         self.agree(setup)
         self._look_with(replace(look, views=self.switches.views_of(self.moment)))
