@@ -281,3 +281,7 @@ def test_nothing_active_gets_through(text):
             assert not {"href", "src", "style", "onclick", "id"} & element.attrib.keys()
             assert element.tag == "code" or "class" not in element.attrib
             assert "9999" not in element.get("width", "")
+
+
+def test_a_number_keeps_its_per_cent_sign_on_its_line():
+    assert as_inline_html("90 % of <b>, `5 % 2`") == "90\N{NO-BREAK SPACE}% of &lt;b&gt;, <code>5 % 2</code>"

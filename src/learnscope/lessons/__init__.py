@@ -5,7 +5,7 @@ from learnscope.lessons.files import SUFFIX, built_in, find, fingerprint, from_l
 from learnscope.lessons.lesson import Goal, Lesson, Prediction
 from learnscope.lessons.making import from_run, suggested_checks
 from learnscope.lessons.measurements import MEASUREMENTS
-from learnscope.lessons.prose import as_html, as_inline_html
+from learnscope.lessons.prose import as_html, as_inline_html, unbroken
 from learnscope.lessons.stages import CONTROLS, Stage
 
 __all__ = [
@@ -29,4 +29,5 @@ __all__ = [
     "suggested_checks",
     "to_link",
     "to_text",
+    "unbroken",
 ]

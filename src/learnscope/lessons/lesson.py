@@ -1,5 +1,6 @@
 """A lesson: something to predict, goals to reach, and what to understand afterwards."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -66,6 +67,10 @@ class Lesson(Part):
             if lesson.goals[goal].marked and (unseen or lesson.goals[goal].practice):
                 raise parts.at(("goal", goal), f"A goal with {unseen[0] if unseen else 'practice'} cannot be marked.")
         return lesson
+
+    @property
+    def file_stem(self) -> str:
+        return "-".join(re.findall(r"\w+", self.title.lower()))[:60] or "lesson"
 
     @property
     def stages(self) -> list[Stage]:

@@ -7,6 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_inline import StateInline
 
 LATEX_LENGTH = 1_000
@@ -36,6 +37,11 @@ def as_inline_html(markdown: str) -> str:
     return str(_markdown().renderInline(markdown))
 
 
+def unbroken(text: str) -> str:
+    """So that no line ends between a number and its per cent sign."""
+    return re.sub(r"(?<=\d) %", "\N{NO-BREAK SPACE}%", text)
+
+
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return url.lower().startswith(("http://", "https://"))
@@ -46,6 +52,7 @@ def _markdown() -> MarkdownIt:
     markdown = _Markdown("js-default", {"html": False}).disable("image")
     markdown.inline.ruler.before("escape", "formula", _find_formula)
     markdown.add_render_rule("formula", _show_formula)
+    markdown.add_render_rule("text", _show_text)
     markdown.add_render_rule("link_open", _open_link)
     return markdown
 
@@ -58,6 +65,10 @@ def _find_formula(state: StateInline, silent: bool) -> bool:
         token.content, token.info = found[1] or found[2], "block" if found[1] else "inline"
     state.pos = found.end()
     return True
+
+
+def _show_text(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+    return unbroken(escapeHtml(tokens[index].content))
 
 
 def _open_link(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:

@@ -43,7 +43,7 @@ function squareOf(pen, scene, width, height) {
 function captionLines({ context, font }, scene, width) {
   context.font = font(11);
   const lines = [];
-  for (const word of scene.caption.split(" ").filter(Boolean)) {
+  for (const word of scene.caption.split(/ (?!%)/).filter(Boolean)) {
     const joined = `${lines.at(-1)} ${word}`;
     if (lines.length && context.measureText(joined).width < width - 90) lines[lines.length - 1] = joined;
     else lines.push(word);

@@ -12,6 +12,7 @@ from learnscope.app.state.bench import Bench
 from learnscope.app.state.setups import Setup
 from learnscope.core.errors import InputError
 from learnscope.lab.storage import Opened
+from learnscope.lessons import unbroken
 
 PATIENCE = 0.6  # seconds
 
@@ -57,7 +58,7 @@ class Controls:
 
     def complain(self, place: ui.label, text: str) -> None:
         if not place.is_deleted:
-            place.text, self._complaint = labelled(text, self.labels()), place
+            place.text, self._complaint = unbroken(labelled(text, self.labels())), place
 
     def forgive(self) -> None:
         if self._complaint is not None and not self._complaint.is_deleted:

@@ -12,6 +12,7 @@ from learnscope.app.controls.desk import Controls
 from learnscope.app.controls.widgets import box, button, prose, set_attribute, set_class
 from learnscope.app.state.study import Part, Study
 from learnscope.app.teaching.course import Course
+from learnscope.lessons import unbroken
 
 PLAYING_REST, REST_PER_WORK = 0.25, 20  # so that judging takes a twentieth of a core from a run, at most
 
@@ -67,7 +68,7 @@ def goal_row(controls: Controls, study: Study, number: int) -> None:
         is_met, verdict = number in study.met, study.verdicts.get(number)
         set_class(row, "met", is_met)
         set_attribute(mark, "aria-label", "Met" if is_met else "Not met yet")
-        now = [] if is_met or verdict is None else [f"Now: {verdict.progress}"]
+        now = [] if is_met or verdict is None else [f"Now: {unbroken(verdict.progress)}"]
         progress.text = " · ".join(now if study.lesson.is_practice(number) else ["For marks", *now])
         hint.visible = bool(goal.hint) and not is_met
 

@@ -146,7 +146,7 @@ class LessonColumn:
         content = await packed(self.bench, storage.to_bytes)
         mark = await asyncio.to_thread(lambda: Marker(self.lesson).mark(*storage.from_bytes(content)))
         has_parts = len(self.lesson.stages) > 1
-        name = f"{self.study.name or 'lesson'}{f'-part-{self.part.number + 1}' * has_parts}.learnscope"
+        name = f"{self.study.name or self.lesson.file_stem}{f'-part-{self.part.number + 1}' * has_parts}.learnscope"
         ui.download.content(content, name)
         goals = counted(len(mark.verdicts), "marked goal")
         lines = [f"Saved {name}.", f"It meets {mark.met} of {goals}." if mark.verdicts else "No goal of it is marked."]

@@ -1,7 +1,6 @@
 """The dialog in which a lecturer makes a lesson of the experiment on screen."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +19,6 @@ from learnscope.app.state.study import Part, Study
 from learnscope.app.teaching.course import Course
 from learnscope.core.capabilities import HasPopulation, Reshapes
 from learnscope.core.errors import InputError
-from learnscope.core.numbers import show
 from learnscope.lab.run import Run
 from learnscope.lessons import CONTROLS, MEASUREMENTS, Lesson
 from learnscope.lessons.measurements import Work
@@ -133,6 +131,13 @@ def _measured(work: Work) -> dict[str, float]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _written(measurement: str, value: float) -> str:
+    """As a check takes it, and a share in per cent, as the bench shows it."""
+    if MEASUREMENTS[measurement].kind == "share":
+        return f"{100 * value:.3g} %"
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+
+
 def _met_from_the_start(lesson: Lesson) -> str:
     verdicts = Part(Study(lesson), 0).judged(lesson.start().moment())
     return " ".join(
@@ -143,7 +148,11 @@ def _met_from_the_start(lesson: Lesson) -> str:
 class Maker:
     def __init__(self, desk: Desk, course: Course, draft: Draft, values: dict[str, float], suggested: list[str]):
         self.desk, self.course, self.draft, self.values = desk, course, draft, values
-        self.suggested, self.controls = [GoalDraft(*check.split()) for check in suggested], Controls()
+        self.controls = Controls()
+        self.suggested = [
+            GoalDraft(name, relation, _written(name, float(value)))
+            for name, relation, value in map(str.split, suggested)
+        ]
         if not draft.goals:
             self._add_goal()
         with ui.dialog(value=True).props("transition-duration=0") as self.dialog, box("card sheet maker"):
@@ -205,11 +214,13 @@ class Maker:
 
         def tell() -> None:
             practice = "" if MEASUREMENTS[goal.measurement].in_result else " A handed-in run cannot prove it."
-            now.text = f"On screen it is {show(self.values[goal.measurement], 3)}.{practice}"
+            now.text = f"On screen it is {_written(goal.measurement, self.values[goal.measurement])}.{practice}"
 
         def measure() -> None:
             """The value begins as the one on screen."""
-            fresh = GoalDraft(goal.measurement, goal.relation, f"{self.values[goal.measurement]:.3g}")
+            fresh = GoalDraft(
+                goal.measurement, goal.relation, _written(goal.measurement, self.values[goal.measurement])
+            )
             usual = next((own for own in self.suggested if own.measurement == goal.measurement), fresh)
             relation.value, value.value = usual.relation, usual.value
             tell()
@@ -245,8 +256,7 @@ class Maker:
             self.dialog.close()
 
         async def save(lesson: Lesson) -> None:
-            name = "-".join(re.findall(r"\w+", lesson.title.lower()))[:60] or "lesson"
-            ui.download.content(lessons.to_text(lesson).encode(), name + lessons.SUFFIX)
+            ui.download.content(lessons.to_text(lesson).encode(), lesson.file_stem + lessons.SUFFIX)
 
         async def link(lesson: Lesson) -> None:
             await copy_link(f"#lesson={lessons.to_link(lesson)}", news)

@@ -11,13 +11,14 @@ from learnscope.app.controls.widgets import box, button, complaint, panel, set_a
 from learnscope.app.state.study import Study
 from learnscope.app.teaching.course import Course
 from learnscope.app.teaching.lesson_pictures import PREFIX
+from learnscope.lessons import unbroken
 
 
 async def lessons_page(course: Course, tools: ui.element) -> None:
     await course.workspace.show_board()
     studies, controls = await course.studies(), Controls()
     under_way = next((part for part in course.under_way()), None)
-    with tools.clear():
+    with tools:
         error = complaint()
         controls.complain(error, course.workspace.trouble)
         course.workspace.trouble = ""
@@ -35,7 +36,7 @@ async def lessons_page(course: Course, tools: ui.element) -> None:
                     panel(PREFIX + study.name)
             with box("stack"):
                 html.h3(f"{number}{study.lesson.title}")
-                ui.label(study.lesson.summary).classes("remark summary-text")
+                ui.label(unbroken(study.lesson.summary)).classes("remark summary-text")
                 _progress(study, is_present)
         set_attribute(whole, "aria-current", is_present)
 
