@@ -85,7 +85,7 @@ export function paintAxes({ context, color, font }, plot, scene) {
   context.font = font(isStrip ? 11 : 12.5);
   if (isStrip) {
     context.textAlign = "left";
-    context.fillText(scene.x.name, right + (plot.width > 200 ? 34 : 14), bottom + 13);
+    context.fillText(scene.x.name, right + (plot.left > 30 ? 34 : 14), bottom + 13);
     return;
   }
   context.fillText(scene.x.name, plot.left + plot.width / 2, bottom + 28, plot.width);

@@ -28,7 +28,12 @@ function contentOf({ style, rows }) {
   if (style === "markup") return [Object.assign(made("div"), { innerHTML: rows[0][0] })];
   if (style === "code" || style === "clipping") return [made("pre", rows.map((cells) => cells.join("\t")).join("\n"))];
   if (style === "phases") return rows.map(([name, stage]) => Object.assign(made("p", name), { className: stage }));
-  return rows.map(([line]) => made("p", line));
+  if (style === "figure") {
+    const figure = made("p", rows[0][0]);
+    figure.style.setProperty("--length", rows[0][0].length); // a long one gets smaller type
+    return [figure];
+  }
+  return rows.map(([line]) => made("p", line.replaceAll(" %", "\u00a0%")));
 }
 
 /**

@@ -48,7 +48,7 @@ def history_bar(desk: Desk, models: dict[str, type[Learner]], extras: Extras) ->
 
     def update() -> None:
         hint.visible = start.visible = bench.run.has_history
-        hint.visible &= not bench.run.ghost_timelines
+        hint.visible &= not (bench.run.ghost_timelines or bench.rival_setup)  # their links need its room
         best.visible = bench.run.has_history and "test_error" in bench.moment.metrics
         end.visible = bench.run.steps < bench.run.timeline.last_step
 
