@@ -3,6 +3,7 @@
 const ROW_HEIGHT = 16;
 const BAR_LENGTH = 108;
 const SHORT_BAR = 56;
+const ZOOM_BUTTONS = 50; // they stand in the lower left corner, beside the last row or the caption
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -24,12 +25,13 @@ function fitted(context, text, room) {
  */
 function legendRows({ context, font }, scene, width) {
   context.font = font(11.5);
+  const room = width - 2 * (scene.zooms && !scene.caption ? ZOOM_BUTTONS : 8);
   const rows = [];
   const bar = scene.color_bar;
   for (const entry of bar ? [...scene.legend, bar] : scene.legend) {
     const text = entry === bar ? `${bar.title}  ${bar.low}${bar.high}` : fitted(context, entry.label, LEGEND_WIDTH);
     const length = context.measureText(text).width + (entry === bar ? SHORT_BAR + 20 : 32);
-    if (!rows.length || rows.at(-1).width + length > width) rows.push({ entries: [], width: 0 });
+    if (!rows.length || rows.at(-1).width + length > room) rows.push({ entries: [], width: 0 });
     rows.at(-1).entries.push({ entry, left: rows.at(-1).width });
     rows.at(-1).width += length;
   }
@@ -55,7 +57,7 @@ export function paintLegend(pen, scene, plot, width) {
   pen.context.font = pen.font(11.5);
   pen.context.textAlign = "left";
   if (plot.legendBelow) {
-    for (const [i, row] of legendRows(pen, scene, width - 16).entries()) {
+    for (const [i, row] of legendRows(pen, scene, width).entries()) {
       for (const { entry, left } of row.entries) {
         const paint = entry === scene.color_bar ? paintLyingBar : paintKey;
         paint(

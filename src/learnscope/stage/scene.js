@@ -15,7 +15,7 @@ function squareOf(pen, scene, width, height) {
   const top = scene.title ? 24 : 10;
   const captionHeight = 14 * captionLines(pen, scene, width).length;
   const room = [width - left - 8, height - top - below - captionHeight];
-  const rowsHeight = legendHeight(pen, scene, width - 16);
+  const rowsHeight = legendHeight(pen, scene, width);
   const beside = Math.min(room[0] - LEGEND_WIDTH, room[1]) >= Math.min(room[0], room[1] - rowsHeight) - 12;
   room[beside ? 0 : 1] -= beside ? LEGEND_WIDTH : rowsHeight;
   const side = Math.max(40, Math.floor(Math.min(...room)));
