@@ -14,6 +14,7 @@ from learnscope.core import scene as parts
 from learnscope.core.scene import Axis, ColorBar, Key, Scene
 from learnscope.export.figures import figure_bytes
 from learnscope.export.selection import select
+from learnscope.export.ticks import ticks
 from learnscope.views.panels import offered_views
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -103,3 +104,11 @@ def test_a_gif_moves_while_its_axes_stand_still(tmp_path):
     assert frames[0, :, :60].min() < 100
     assert frames[0, 0, 0].tolist() == [255, 255, 255]
     assert not moves[:, :60].any()
+
+
+@pytest.mark.parametrize("count", [1.5, 2, 3])
+@pytest.mark.parametrize(("low", "high"), [(-4, 92), (11, 29), (0.31, 0.39), (-95, -3)])
+def test_an_axis_has_at_least_two_ticks(low, high, count):
+    values = [value for value, _ in ticks(Axis(low, high), count)]
+    assert 2 <= len(values) <= 5
+    assert low <= min(values) < max(values) <= high

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 import learnscope as ls
+from learnscope.views.curves import curve
 from learnscope.views.error_surface import error_surface
 from learnscope.views.hidden_space import hidden_space
 from learnscope.views.look import Look
 from learnscope.views.map_cells import hits, u_matrix
 from learnscope.views.pictures import picture
 from learnscope.views.population_tables import population_table
+from learnscope.views.rivalry import own_picture
 
 BLOBS = ls.dataset("blobs")
 STRETCHED = ls.Dataset(BLOBS.inputs * [100, 0.1] + [500, 3], BLOBS.labels == 0)
@@ -159,3 +161,18 @@ def test_long_genomes_are_folded_and_lose_no_bit():
     cell = first[heading.index("bits")]
     assert max(map(len, cell.splitlines())) <= 16
     assert [int(bit) for bit in "".join(cell.split())] == run.members.bits[0].ravel().tolist()
+
+
+@pytest.mark.parametrize("interactive", [True, False])
+@pytest.mark.parametrize(("over", "first"), [("generation", 1), ("evaluation", 10)])
+def test_only_a_long_run_gets_a_logarithmic_timeline(interactive, over, first):
+    run = ls.Run(ls.SimpleGA(population=10), ls.objective("himmelblau"), seed=0)
+    look = Look(curve_over=over, interactive=interactive)
+    assert not curve(run.advance(generations=1000).moment(), look).x.log
+    axis = curve(run.advance(generations=9000).moment(), look).x
+    assert (axis.log, axis.low, axis.name) == (True, first, over)
+
+
+def test_a_comparisons_caption_keeps_abbreviations_in_capitals():
+    moment = ls.Run(ls.MLP(), ls.dataset("sine"), seed=0, test_share=0.2).moment()
+    assert ", test RMSE " in own_picture(moment, Look(rival=moment)).caption

@@ -29,6 +29,8 @@ def ticks(axis: Axis, count: float) -> list[tuple[float, str]]:
     power = 10.0 ** math.floor(math.log10(rough))
     step = math.ceil(rough) if axis.log else next(k * power for k in (1, 2, 5, 10, 20) if k * power >= rough * 0.999)
     multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    if len(multiples) < 2 and count < 10:  # a single tick gives no scale
+        return ticks(axis, 1.3 * count)
     values = [float(f"{k * step:.14g}") for k in multiples]
     if not axis.log:
         return [(value, _number(value)) for value in values]

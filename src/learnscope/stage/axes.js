@@ -39,7 +39,9 @@ function ticks(axis, count) {
     ? Math.ceil(rough)
     : power * [1, 2, 5, 10, 20].find((multiple) => multiple * power >= rough * 0.999);
   const first = Math.ceil(low / step - 1e-9);
-  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => {
+  const length = Math.floor(high / step + 1e-9) - first + 1;
+  if (length < 2 && count < 10) return ticks(axis, 1.3 * Math.max(count, 1.5)); // a single tick gives no scale
+  return Array.from({ length }, (_, i) => {
     const value = Number(((first + i) * step).toPrecision(14));
     if (axis.log) return [10 ** value, powerOfTen(value)];
     const plain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e6);

@@ -109,16 +109,16 @@ class _Graph:
         """The axis grows in round steps, so that the picture stays calm while the curve moves."""
         moment, learner = self.moment, self.moment.learner
         furthest = max(furthest, *self._to_axis(np.array([self.look.chronicle.end if self.look.chronicle else 0.0])))
-        if not self.look.interactive:  # a figure has no need of room to grow
-            return Axis(0, max(furthest, 1), "evaluation" if self.by_evaluation else learner.round_name, whole=True)
-        if self.by_evaluation:
-            return Axis(0, _round_up(max(10 * self._spent()[0, 0], 1.02 * furthest)), "evaluation", whole=True)
+        name, first = ("evaluation", self._spent()[0, 0]) if self.by_evaluation else (learner.round_name, 1)
         plan = moment.position + learner.steps_left(moment.state, moment.problem) / learner.round_length(moment.problem)
-        is_planned = learner.follows_plan and furthest <= plan + 1e-9
-        end = max(round(plan), 1) if is_planned else _round_up(max(10, 1.02 * furthest))
-        if not is_planned and end > LONG_RUN:  # or all the early learning would lie in one pixel
-            return Axis(1, end, learner.round_name, log=True)
-        return Axis(0, end, learner.round_name, whole=True)
+        is_planned = learner.follows_plan and not self.by_evaluation and furthest <= plan + 1e-9
+        if not self.look.interactive:  # a figure has no need of room to grow
+            end = max(furthest, 1)
+        else:
+            end = max(round(plan), 1) if is_planned else _round_up(max(10 * first, 1.02 * furthest))
+        if not is_planned and end > LONG_RUN * first:  # or all the early learning would lie in one pixel
+            return Axis(first, end, name, log=True)
+        return Axis(0, end, name, whole=True)
 
     def _spent(self) -> Floats:
         """Rows of evaluations and generation. The last lies far beyond the curve's end, at the rate so far."""

@@ -77,4 +77,4 @@ def landscape_shades(shares: Floats) -> Array:
 def value_color(share: float) -> str:
     """A solid colour on the scale of `signed_shades`."""
     end = np.array(_bytes(ORANGE if share < 0.5 else BLUE)[:3])
-    return "#" + bytes((200 + (end - 200) * abs(2 * share - 1) ** 0.7).astype(np.uint8)).hex()
+    return "#" + bytes((170 + (end - 170) * abs(2 * share - 1) ** 0.7).astype(np.uint8)).hex()

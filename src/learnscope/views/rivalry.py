@@ -1,5 +1,6 @@
 """Two runs' pictures side by side, each under a title that says what sets it apart."""
 
+import re
 from dataclasses import replace
 
 from learnscope.core.learner import Moment
@@ -37,6 +38,7 @@ def _titled(scene: Scene, letter: str, moment: Moment, other: Moment) -> Scene:
         ]
     differences[MOST_DIFFERENCES:] = ["…"] * (len(differences) > MOST_DIFFERENCES)
     scene.title = f"{letter}: {', '.join([learner.title, *differences])}"
-    figures = ", ".join(f"{title.lower()} {text}" for title, text in headlines(moment))
-    scene.caption = f"{figures.capitalize()}.{' It has diverged.' * (moment.status == 'diverged')} {scene.caption}"
+    figures = ", ".join(f"{title} {text}" for title, text in headlines(moment))
+    figures = re.sub(r"(?<=, )[A-Z](?=[a-z])", lambda capital: capital[0].lower(), figures)
+    scene.caption = f"{figures}.{' It has diverged.' * (moment.status == 'diverged')} {scene.caption}"
     return scene

@@ -18,7 +18,7 @@ from learnscope.views.error_surface import offered_weights, surface_axes
 from learnscope.views.hidden_space import hidden_layers
 from learnscope.views.look import COMPONENTS
 from learnscope.views.panels import PANELS, offered_views, picture_names
-from learnscope.views.pictures import coordinate_names, explores, pictured
+from learnscope.views.pictures import ONLY_FLAT, coordinate_names, explores, pictured
 from learnscope.views.projection import axes_of
 
 MOST_AXIS_CHOICES = 200
@@ -28,8 +28,12 @@ OFF = {"off": ("Off", "No picture: the numbers and the curve go on, at full spee
 def picture_card(desk: Desk) -> None:
     bench = desk.bench
 
+    def offered() -> dict[str, tuple[str, str]]:
+        idle = ONLY_FLAT if "surface" in bench.look.views else ()
+        return {name: about for name, about in offered_views(bench.moment).items() if name not in idle} | OFF
+
     def view_buttons() -> None:
-        for name, (title, help) in (offered_views(bench.moment) | OFF).items():
+        for name, (title, help) in offered().items():
             element = choice(desk, title, lambda name=name: name in bench.look.views, partial(bench.toggle, name))  # type: ignore[misc]
             set_attribute(element, "title", help)
 
@@ -44,7 +48,7 @@ def picture_card(desk: Desk) -> None:
         if not shown():
             ui.label("The pictures are off, and the run goes flat out.").classes("preparing")
 
-    desk.rebuild(lambda: offered_views(bench.moment), view_buttons, "chips views")
+    desk.rebuild(offered, view_buttons, "chips views")
     with box("card picture"):
         pen_bar(desk)
         desk.rebuild(lambda: (bench.moment.problem, shown()), lambda: _choices(desk, shown()), "chips choices")
@@ -141,8 +145,6 @@ def _banner(desk: Desk) -> None:
             return bench.player.errands.excuse
         if run.status == "converged":
             return f"Converged: {run.learner.stop_rule()}."
-        if run.has_stalled:
-            return "Stopped: the best no longer improves, or the diversity is gone."
         remarks = " ".join(map(of_use, moment.learner.remarks(moment.state, moment.problem)))
         return remarks or ("The run has reached its planned end." if bench.setup.part and not run.steps_left else "")
 

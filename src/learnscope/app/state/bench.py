@@ -23,6 +23,7 @@ from learnscope.lab.speeds import Speed
 from learnscope.lab.storage import Opened
 from learnscope.networks.mlp import MLP
 from learnscope.views.look import Look
+from learnscope.views.pictures import picture
 
 TABLE_ROWS = 40
 BRISK = Speed(100, True)
@@ -269,9 +270,10 @@ class Bench:
         self.player.shown_steps = TABLE_ROWS if self.shows_steps else 1
 
     def compile(self, run: Run) -> None:
-        """Now, so that play answers at once."""
+        """Now, while the page says that it is working, so that the picture and play then answer at once."""
         if type(run.learner) not in self._compiled:
-            run.branch().advance(steps=1)
+            moment = run.branch().advance(steps=1).moment()
+            picture(moment, Look(self.switches.views_of(moment), still=False))
             self._compiled.add(type(run.learner))
 
     def _change_part(self, setup: Setup, run: Run) -> None:
