@@ -17,6 +17,13 @@ from PIL import Image
 from playwright.sync_api import expect
 
 COMPILING_MS = 90_000
+UNWANTED_FEATURES = (
+    # The address bar's own pages, which cost each new window as much time as the lab does.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    # This list replaces Playwright's, so it names again what would reach the network or disturb a test.
+    *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    *("PreconnectToSearch", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"),
+)
 
 
 def find_browser():
@@ -24,7 +31,8 @@ def find_browser():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_browser(), args=["--disable-component-update"])
+    flags = ["--disable-component-update", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
+    return playwright.chromium.launch(executable_path=find_browser(), args=flags)
 
 
 @contextmanager

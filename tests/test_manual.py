@@ -3,13 +3,11 @@
 import re
 import runpy
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from learnscope.cli.commands import COMMANDS
+from learnscope.cli.commands import COMMANDS, carry_out
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,12 +29,12 @@ def test_python_examples(page, tmp_path, monkeypatch, capsys):
     [page for page in PAGES if "\nlearnscope " in "\n".join(["", *blocks(page, "sh")])],
     ids=lambda page: page.name,
 )
-def test_shell_examples(page, tmp_path):
+def test_shell_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for line in re.findall(r"^learnscope .*", "".join(blocks(page, "sh")), re.MULTILINE):
         words = shlex.split(line, comments=True)
         assert words[1] in COMMANDS, f"{line} would open the lab, and a test must not listen where the manual says"
-        done = subprocess.run([sys.executable, "-m", *words], cwd=tmp_path, capture_output=True, timeout=300)
-        assert done.returncode == 0, (line, done.stderr)
+        assert carry_out(words[1:]) == 0, line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
