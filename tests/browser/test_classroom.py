@@ -89,6 +89,8 @@ def test_the_same_tab_name_gives_nobody_anothers_work(link, context, classmate):
         lab = Lab(browser, link)
         lab.until(lambda lab=lab: lab.readout("Epoch") >= 0)
         assert lab.readout("Epoch") == epoch
+    lab.press("+ Epoch")  # as after a lost connection, two pages now follow one tab, and neither may miss a change
+    lab.until(lambda: (first.readout("Epoch"), lab.readout("Epoch")) == (2, 2), seconds=10)
 
 
 def test_a_hidden_tab_rests_and_then_goes_on(link, context):

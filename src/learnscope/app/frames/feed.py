@@ -12,7 +12,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from learnscope.app.frames.pointer import Pointer
 from learnscope.app.hosting.guard import student_of
 from learnscope.app.state.bench import Bench
-from learnscope.app.state.workspace import Workspace, Workspaces
+from learnscope.app.state.workspace import Viewer, Workspace, Workspaces
 from learnscope.app.teaching.lesson_pictures import lesson_pictures
 from learnscope.core.scene import Panel, Scene
 from learnscope.lab.player import Snapshot
@@ -46,21 +46,21 @@ async def feed_frames(socket: WebSocket, token: str) -> None:
         await socket.close()
         return
     await socket.accept()
-    workspace.viewers += 1
+    workspace.viewers.append(viewer := Viewer())
     workspace.awaited_until = 0.0
     workspace.note_change()
     try:
-        await Feed(socket, workspace, workspaces).serve()
+        await Feed(socket, viewer, workspace, workspaces).serve()
     finally:
-        workspace.viewers -= 1
+        workspace.viewers.remove(viewer)
         workspace.last_seen = monotonic()
         if not workspace.viewers:
             await workspace.pause()
 
 
 class Feed:
-    def __init__(self, socket: WebSocket, workspace: Workspace, workspaces: Workspaces):
-        self._socket, self._workspace, self._workspaces = socket, workspace, workspaces
+    def __init__(self, socket: WebSocket, viewer: Viewer, workspace: Workspace, workspaces: Workspaces):
+        self._socket, self._viewer, self._workspace, self._workspaces = socket, viewer, workspace, workspaces
         self._pacer = workspaces.pacer()
         self._writer, self._pointer = FrameWriter(), Pointer()
         self._page_is_ready = asyncio.Event()
@@ -88,7 +88,7 @@ class Feed:
                     if workspace.shown
                     else workspace.board.handle(gesture)
                 )
-                workspace.wake.set()
+                self._viewer.wake.set()
             if message.get("sizes", self._sizes) != self._sizes:
                 self._sizes = message["sizes"]
                 workspace.note_change()
@@ -101,9 +101,9 @@ class Feed:
         workspace = self._workspace
         while True:
             await self._page_is_ready.wait()
-            await workspace.wake.wait()
-            await self._pacer.turn(workspace.asked)
-            workspace.wake.clear()
+            await self._viewer.wake.wait()
+            await self._pacer.turn(self._viewer.asked)
+            self._viewer.wake.clear()
             self._page_is_ready.clear()
             await self._socket.send_bytes(
                 await (self._next_frame(bench) if (bench := workspace.shown) else self._board_frame())
@@ -111,7 +111,7 @@ class Feed:
             workspace.on_frame()
 
     async def _board_frame(self) -> bytes:
-        board, changed, self._workspace.changed = self._workspace.board, self._workspace.changed, False
+        board, changed, self._viewer.changed = self._workspace.board, self._viewer.changed, False
         covers = partial(lesson_pictures, self._sizes, self._workspace.note_change)
         return await self._pacer.draw(
             lambda: self._writer.frame((board.panels() | covers() if changed else {}) | {"tip": board.tip()})
@@ -119,7 +119,7 @@ class Feed:
 
     async def _next_frame(self, bench: Bench) -> bytes:
         """If only the pointer has moved, only its tip is new."""
-        changed, self._workspace.changed = self._workspace.changed, False
+        changed, self._viewer.changed = self._viewer.changed, False
         seen = await bench.player.do(lambda: (bench.player.snapshot(), bench.look)) if changed else None
 
         def write() -> bytes:

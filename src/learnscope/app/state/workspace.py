@@ -26,6 +26,15 @@ def bench_of(run: Run) -> str:
     return "networks" if run.learner.name in NETWORKS else "evolution"
 
 
+class Viewer:
+    """A page that is sent frames. A tab has two while a lost connection lingers, and each must hear of every change."""
+
+    def __init__(self) -> None:
+        self.changed = False  # since its last frame
+        self.wake = asyncio.Event()  # a frame is due
+        self.asked = asyncio.Event()  # and the user is waiting for it
+
+
 class Workspace:
     def __init__(self, folder: Path, tab: str, student: str, setups: dict[str, Setup]):
         self.token, self.student = secrets.token_urlsafe(), student
@@ -33,14 +42,11 @@ class Workspace:
         self.keepers = {name: Keeper(folder, tab, name, bench) for name, bench in self.benches.items()}
         self.board = Board(self.note_change)
         self.shown: Bench | None = None  # None on another page
-        self.changed = False  # since the last frame
-        self.wake = asyncio.Event()  # a frame is due
-        self.asked = asyncio.Event()  # and the user is waiting for it
         self.dark: bool | None = None
         self.on_frame: Callable[[], None] = lambda: None  # lets the page's controls follow the run
         self.trouble = ""  # with the last link
         self.pages = 0  # NiceGUI holds on to one for a while after its connection is lost
-        self.viewers = 0
+        self.viewers: list[Viewer] = []
         self.awaited_until = 0.0  # of a page that is loading
         self.last_seen = monotonic()
         self._loop = asyncio.get_running_loop()
@@ -79,11 +85,12 @@ class Workspace:
             await self.shown.player.do(self.shown.player.pause)
 
     def note_change(self) -> None:
-        self.changed = True
-        if threading.current_thread() is self._loop_thread:  # controls run there, and players do not
-            self.asked.set()
-        if not self.wake.is_set() and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.wake.set)
+        for viewer in list(self.viewers):
+            viewer.changed = True
+            if threading.current_thread() is self._loop_thread:  # controls run there, and players do not
+                viewer.asked.set()
+            if not viewer.wake.is_set() and not self._loop.is_closed():
+                self._loop.call_soon_threadsafe(viewer.wake.set)
 
 
 class Workspaces:
