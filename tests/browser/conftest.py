@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=20_000)  # several browsers share the machine
 
 
-@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other tests must not meet
+@pytest.fixture(scope="package")  # Playwright keeps an event loop running, which other tests must not meet
 def browser():
     if find_browser() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium or Chrome on the PATH.")
@@ -15,7 +15,7 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def address():
     with serving() as address:
         yield address
