@@ -1,6 +1,6 @@
 """Compiles every rule into the disk cache before it is needed.
 
-That takes half a minute, once. It is done in a process of its own, since compiling holds the GIL and
+That takes about a minute, once. It is done in a process of its own, since compiling holds the GIL and
 would make the lab stutter.
 """
 
@@ -8,7 +8,7 @@ import gc
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -45,10 +45,11 @@ def warm_up() -> None:
     gc.freeze()  # collections are short without all that
 
 
-def compile_all() -> None:
+def compile_all(benches: Sequence[str] = ("networks", "evolution")) -> None:
     """The opening screen's rule comes last, as the lab is compiling that itself."""
     networks, evolution = first_setups().values()
-    for model in sorted(LEARNERS, key=lambda name: (name == networks.model, name != evolution.model)):
+    models = [model for model in LEARNERS if ("networks" if model in NETWORKS else "evolution") in benches]
+    for model in sorted(models, key=lambda name: (name == networks.model, name != evolution.model)):
         moment = replace(networks if model in NETWORKS else evolution, model=model).start().advance(steps=1).moment()
         for panel in PANELS.values():
             if panel.applies(moment):
@@ -58,5 +59,8 @@ def compile_all() -> None:
 if __name__ == "__main__":
     with suppress(AttributeError):  # Windows has no `nice`
         os.nice(10)
-    compile_all()
-    DONE.touch()
+    if benches := sys.argv[1:]:
+        compile_all(benches)
+    else:
+        compile_all()
+        DONE.touch()
