@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -17,9 +18,12 @@ XOR = ls.dataset("xor")
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=60
-    ) as own:
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "5s"}),
+        LocalCluster(  # how long a lost worker is called
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=60
+        ) as own,
+    ):
         yield own
 
 
