@@ -20,8 +20,11 @@ FORMS = {
     ),
     "names first": ("kind,a,b\n", "ash,{}.5,2", ["# remark", "// 1,2,3"], ["#1,2,3"]),
     "decimal commas": ("a;b;kind\n", "{},5;-2;ash", ["1;;Dr. Öl, jun.", "1,5e-3;,5;oak"], ["1.5;2;oak", "1.234;2;x"]),
+    "points beside decimal commas": ("a;b;c\n", "{},5;1.234;ash", [], ["1,5;987;oak", "1,5;1.5;oak", "1,;2;oak"]),
+    "commas beside decimal points": ("a;b;c\n", "{}.5;1,234;ash", [], ["1.5;987;oak", "1.5;1,5;oak"]),
+    "a point among words": ("a;b;c\n", "{},5;2;ash", ["1,;2,;oak"], ["1,5;2;1.234"]),
     "quoted decimal commas": ("a,b,kind\n", '"{},5",-2,ash', ['1,2,"a.b,c"'], ["1.5,2,oak"]),
-    "blanks": ("a b kind\n", "{}.5  -2 ash", ['\t1 NA "red oak"'], ["1 2"]),
+    "blanks": ("a b kind\n", "{}.5  -2 ash", ['\t1 NA "red oak"', '1 2 "red  oak"'], ["1 2"]),
     "arff": (
         ARFF,
         "{}.5,-2,ash",
@@ -36,6 +39,8 @@ FORMS = {
     ),
     "pak": ("2\n", "{}.5 -2 7", ["1 2 #", "1 2 x", "1 2 ?", "# remark"], ["x 2 a", "1 2", "1 2 weight=2", "1"]),
     "pak without labels": ("2\n", "{}.5 -2", ["# remark"], ["1 x", "1 2 a"]),
+    "orange with both marks": ("a\tb\tkind\nc\tc\td\n\t\tclass\n", "{},5\t1.234\tash", [], ["1,5\t987\toak"]),
+    "fann with both marks": ("51 2 1\n", "{},5 2\n1.234", [], ["1,5 2\n987"]),
     "fann": ("51 2 1\n", "{}.5 -2\n1", ["1 2\n\n0"], ["1 2\n0 0", "1 2o\n0"]),
 }
 ROWS = [

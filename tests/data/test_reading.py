@@ -106,6 +106,8 @@ def test_another_column_is_suggested_only_with_a_reason(read, header, row, rival
         ("cp1252", "Größe;Gewicht;Art"),
         ("cp1252", "Länge;Höhe;Klasse"),
         ("cp1252", "taille;poids;espèce"),
+        ("cp1252", "größe;Öl;Äpfel"),
+        ("mac_roman", "durée;été;espèce"),
         ("cp1250", "výška;šířka;třída"),
         ("cp1251", "рост;вес;класс"),
         ("cp932", "身長;体重;種類"),

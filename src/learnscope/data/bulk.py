@@ -1,5 +1,6 @@
 """The rows of a long file in any text format. Its head is read with care, and shows NumPy how to parse the rest."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import starmap
@@ -17,6 +18,7 @@ HEAD_LINES = 500
 
 Line = tuple[int, str]  # with its number
 
+_DECIMAL = re.compile(r"[-+−]?(\d*[.,]\d+|\d+,)([eE][-+]?\d+)?")
 _MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -55,7 +57,7 @@ def columns_in_bulk(
     plain = _marks_swapped if _has_decimal_commas(head) else str
     numeric = [k for k, cells in enumerate(head) if k not in labels and _holds_numbers(list(map(plain, cells)))]
     kinds = [(str(k), float if k in numeric else object) for k in range(len(head))]
-    tidy = cache(lambda cell: word(plain(cell)))  # equal cells share one string
+    tidy = cache(lambda cell: _unless_decimal(word(plain(cell))))  # equal cells share one string
     words = {k: tidy for k in range(len(head)) if k not in numeric}
     delimiter = None if separator == BLANKS else plain(separator)
     load = partial(np.loadtxt, list(map(plain, lines)), kinds, None, delimiter, quotechar=quote)
@@ -73,6 +75,13 @@ def columns_in_bulk(
 def _has_decimal_commas(head: Sequence[Cells]) -> bool:
     marked = (cell for cells in head for cell in map(str, cells) if "," in cell)
     return any(is_number(cell.replace(",", ".")) and not MAYBE_THOUSANDS.fullmatch(cell) for cell in marked)
+
+
+def _unless_decimal(word: str) -> str:
+    """Whether its mark is decimal or groups thousands depends on the marks in every other column."""
+    if _DECIMAL.fullmatch(word):
+        raise ValueError
+    return word
 
 
 def _marks_swapped(text: str) -> str:

@@ -168,7 +168,7 @@ class Dataset:
             if column.categories is not None:
                 count = len(column.categories)
                 hint = "; if these are row names, ignore the column" if count > max(10, rows / 2) else ""
-                self.notes += (f"{quoted(column.name)} is text and became {counted(count, '0/1 input')}{hint}.",)
+                self.notes += (f"{quoted(column.name)} is text and became {counted(count, 'input')} of 0 or 1{hint}.",)
 
     def _code_targets(self, columns: list[Column], task: str | None) -> None:
         if task is not None and task not in TASKS:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress, count
 from operator import not_
 
@@ -59,16 +60,16 @@ def _long_table(lines: list[str], content: list[str], separator: str) -> Table |
     except InputError:
         return None
     body = content[head.lines[0] - 1 :]
-    columns = columns_in_bulk(list(filter(None, body)), head.columns, separator, _word, quote='"')
+    columns = columns_in_bulk(list(filter(None, body)), head.columns, separator, partial(_word, separator), quote='"')
     if columns is None or (isinstance(columns[0], list) and _marked_rows(lines, content, separator, len(columns))):
         return None
     return replace(head, columns=columns, lines=list(compress(count(head.lines[0]), body)))
 
 
-def _word(cell: str) -> str:
+def _word(separator: str, cell: str) -> str:
     if cell.lstrip().startswith('"'):  # after a blank, NumPy takes a quotation mark for a letter
         raise ValueError
-    return cell.strip()
+    return " ".join(cell.split()) if separator == BLANKS else cell.strip()
 
 
 def _has_content(line: str) -> bool:

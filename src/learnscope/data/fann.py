@@ -29,7 +29,8 @@ def fann_table(text: str) -> Table | None:
             raise InputError(f"Line {number} has {counted(found, 'number')} where this FANN file needs {width}.")
     if len(rows) != 2 * count:
         raise InputError(f"This FANN file announces {count:,} samples, but holds {len(rows) / 2:,g}.")
-    left, right = (columns_of_lines(rows[side::2], lambda _, line: line.split(), BLANKS) for side in (0, 1))
+    samples = [(number, f"{x} {d}") for (number, x), (_, d) in zip(rows[::2], rows[1::2], strict=True)]
+    columns = columns_of_lines(samples, lambda _, line: line.split(), BLANKS)
     names = [f"x{i + 1}" for i in range(inputs)] + (["y"] if outputs == 1 else [f"y{i + 1}" for i in range(outputs)])
-    lines, targets = [number for number, _ in rows[::2]], list(range(inputs, inputs + outputs))
-    return Table(names, left + right, lines, named=False, targets=targets)
+    lines, targets = [number for number, _ in samples], list(range(inputs, inputs + outputs))
+    return Table(names, columns, lines, named=False, targets=targets)

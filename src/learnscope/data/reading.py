@@ -30,6 +30,13 @@ _ROW_NAMES = re.compile(r"id|row[ ._]?(names?|id)|unnamed: 0", re.IGNORECASE)
 _LIKE_CLASSES = re.compile(r"class(es)?|labels?|target|species", re.IGNORECASE)
 _LIKE_ID = re.compile(r"(?i:.*[ ._-]id|id[ ._-].*)|.*[a-z]I[Dd]")
 
+# A table has few letters to guess from, and with every code page in the running, German passes for Icelandic.
+USUAL_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{page}" for page in (850, 852, 866, 874, 932, 949, *range(1250, 1259))),
+    *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u", "mac-roman", "gb18030", "big5", "euc-jp"),
+)
+
 
 def read_data(
     path: str | os.PathLike[str],
@@ -134,7 +141,7 @@ def decoded(content: bytes) -> str | None:
     """Text in any usual encoding, or None if it is not text."""
     # A table's numbers would drown its few letters. In UTF-16 and UTF-32, which have zeros, every byte must stay.
     letters = content if content.isascii() or b"\0" in content else content.translate(None, b"0123456789.")
-    encoding = chardet.detect(letters, max_bytes=len(letters) + 1)["encoding"]
+    encoding = chardet.detect(letters, max_bytes=len(letters) + 1, include_encodings=USUAL_ENCODINGS)["encoding"]
     return None if encoding is None else content.decode(encoding, errors="replace")
 
 

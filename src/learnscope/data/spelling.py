@@ -11,7 +11,7 @@ from learnscope.core.numbers import MAYBE_THOUSANDS
 from learnscope.data.matching import key
 from learnscope.data.table import Table
 
-_COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
+_COMMA_NUMBER = re.compile(r"[+-]?(\d*,\d+|\d+,)([eE][+-]?\d+)?")
 _POINT_NUMBER = re.compile(r"[+-]?\d*\.\d+")
 
 

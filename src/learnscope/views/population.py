@@ -34,7 +34,7 @@ def draw_individuals(landscape: Landscape, scene: Scene) -> None:
     for deme, (first, end) in enumerate(demes):
         mark = (palette.class_color(deme), palette.class_shape(deme)) if len(demes) > 1 else (_ink(scene), "circle")
         scene.layers[f"individuals {deme}"] = Points(places[(first <= shown) & (shown < end) & ~hidden], *mark, radius)
-        keys.append(Key(f"deme {deme + 1}" if len(demes) > 1 else "individual", *mark))
+        keys.append(Key(f"deme {deme + 1}", *mark) if len(demes) > 1 else Key("individual", "ink", "circle"))
     if hidden.any():
         scene.layers["hidden"] = Points(places[hidden], "#545d7360", radius=radius, ring=True)
         keys.append(Key("behind a slope", "#545d7360", "circle", ring=True))

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from learnscope.core.scene import Points, Scene
+from learnscope.core.scene import Lines, Points, Scene
 from learnscope.data.dataset import Dataset
 from learnscope.data.generators import SOURCES, dataset
 from learnscope.data.prepared import principal_directions
@@ -42,8 +42,16 @@ def objective_thumbnail(name: str) -> Scene:
 
 def relief_thumbnail(chosen: Objective) -> Scene:
     scene = Scene("drawing", variable_axis(chosen, 0), variable_axis(chosen, 1))
-    scene.layers["map"] = objective_relief(chosen, scene.x, scene.y, (0, 1), 64, (0.0, 0.0)).shading
+    scene.layers["map"] = objective_relief(chosen, scene.x, scene.y, (0, 1), 64, (0.0,) * chosen.dimensions).shading
     return scene
+
+
+def curve_thumbnail(chosen: Objective) -> Scene:
+    x = variable_axis(chosen, 0)
+    places = np.linspace(x.low, x.high, 200)[:, None]
+    values = chosen.values(places)
+    curve = Lines(np.column_stack([places, values]), palette.BLUE, width=2)
+    return Scene("drawing", x, padded_axis(values, "", 0.12), layers={"objective": curve})
 
 
 FEATURED_DATA = ("moons", "ring", "xor-clouds", "spirals")

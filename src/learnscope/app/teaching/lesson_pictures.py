@@ -10,7 +10,7 @@ from learnscope.lessons import Stage, built_in
 from learnscope.views.look import Look
 from learnscope.views.panels import first_views
 from learnscope.views.pictures import picture
-from learnscope.views.thumbnails import relief_thumbnail, samples_thumbnail
+from learnscope.views.thumbnails import curve_thumbnail, relief_thumbnail, samples_thumbnail
 
 PREFIX = "lesson "
 SIDE = 160  # pixels
@@ -25,19 +25,19 @@ def lesson_pictures(panels: Collection[str], when_ready: Callable[[], None]) -> 
     drawings = [(PREFIX + name, _drawing(draw, name)) for draw in (_subject, _run) for name in built_in()]
     if waiting := [drawing for _, drawing in drawings if not drawing.done()]:
         waiting[0].add_done_callback(lambda _: when_ready())
-    return {panel: scene for panel, drawing in drawings if drawing.done() and (scene := drawing.result())}
+    return {panel: drawing.result() for panel, drawing in drawings if drawing.done()}
 
 
 @cache
-def _drawing(draw: Callable[[Stage], Scene | None], name: str) -> Future[Scene | None]:
+def _drawing(draw: Callable[[Stage], Scene], name: str) -> Future[Scene]:
     return _ASIDE.submit(draw, built_in()[name].first_stage)
 
 
-def _subject(stage: Stage) -> Scene | None:
+def _subject(stage: Stage) -> Scene:
     """A stand-in, since on the lab's first start the run has to wait for the compiler."""
     if not stage.evolves:
         return samples_thumbnail(stage.subject)
-    return relief_thumbnail(stage.subject) if stage.subject.dimensions == 2 else None
+    return relief_thumbnail(stage.subject) if stage.subject.dimensions > 1 else curve_thumbnail(stage.subject)
 
 
 def _run(stage: Stage) -> Scene:
