@@ -51,8 +51,11 @@ def inline(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def viewer(function: Function) -> Function:
-    """Like `inline`, for a function that returns a view: Numba allows that only if it is pasted in."""
+def pasted(function: Function) -> Function:
+    """Like `inline`, but its source is pasted into the caller and never compiled by itself.
+
+    A function that returns a view needs that. One that calls a large kernel saves compiling that once more.
+    """
     return cast(Function, numba.njit(inline="always")(function))
 
 

@@ -3,11 +3,13 @@
 import numpy as np
 
 from learnscope.core.arrays import Floats
-from learnscope.core.jit import inline, viewer
+from learnscope.core.jit import inline, pasted
 from learnscope.core.packs import LANES, Packs, filled, lane_numbers, packs, prefetch, smallest, total, where
 
+SHORT_ROW = 32
 
-@viewer
+
+@pasted
 def in_packs(numbers: Floats) -> Packs:
     """As many whole packs as there are."""
     return packs(numbers, 0, (len(numbers) >> 3,))
@@ -15,8 +17,8 @@ def in_packs(numbers: Floats) -> Packs:
 
 @inline
 def fetch_row(rows: Floats, row: int) -> None:
-    """Ask early for the first four packs of a row. The processor guesses the rest."""
-    for pack in range(4):
+    """Ask early for a short row. Along a long one, the processor does better by itself."""
+    for pack in range(SHORT_ROW // LANES):
         prefetch(rows, row * rows.shape[1] + min(LANES * pack, rows.shape[1] - 1))
 
 
@@ -26,10 +28,9 @@ def put_in_lanes(rows: Floats, first: int, lanes: Floats) -> None:
 
     Past the last row, that one is repeated.
     """
-    for lane in range(LANES):
-        row = rows[min(first + lane, len(rows) - 1)]
-        for i in range(len(row)):
-            lanes[i, lane] = row[i]
+    for i in range(rows.shape[1]):
+        for lane in range(LANES):
+            lanes[i, lane] = rows[min(first + lane, len(rows) - 1), i]
 
 
 @inline

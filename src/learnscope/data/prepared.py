@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self, get_args
 import numpy as np
 from pydantic import model_validator
 
-from learnscope.core.arrays import Array, Floats, Ints
+from learnscope.core.arrays import Array, Floats, Ints, aligned_copy
 from learnscope.core.errors import InputError, quoted
 from learnscope.core.settings import Settings, setting
 from learnscope.data.dataset import Dataset
@@ -109,9 +109,7 @@ class Prepared:
 
     def seen(self, inputs: Floats) -> Floats:
         """Points in the data's own units, as the network sees them."""
-        x = self.input_scaler.scaled(inputs)
-        x = np.column_stack([x, *_extra_columns(x, self.extra_inputs)]) if self.extra_inputs else x
-        return np.require(x, requirements=["C", "W"])  # kernels are compiled for just that kind of array
+        return np.require(self._coded(inputs), requirements=["C", "W"])  # kernels are compiled for just that kind
 
     def with_samples(self, data: Dataset, test: Dataset | None, seed: int) -> "Prepared":
         """Other samples under the same scaling and classes. Without test data they are split as these were."""
@@ -121,13 +119,17 @@ class Prepared:
         train, test = _split(data, self.options, seed) if test is None else (data, _fitted(test, data))
         return replace(self, train=train, test=test)
 
+    def _coded(self, inputs: Floats) -> Floats:
+        x = self.input_scaler.scaled(inputs)
+        return np.column_stack([x, *_extra_columns(x, self.extra_inputs)]) if self.extra_inputs else x
+
     def _rows(self, data: Dataset) -> Rows:
         if data.classes:
             own_class = data.labels[:, None] == np.arange(len(data.classes))[-self.outputs :]
             wanted = np.where(own_class, self.levels[1], self.levels[0])
         else:
             wanted = self.target_scaler.scaled(data.values)
-        return Rows(self.seen(data.inputs), np.require(wanted, requirements=["C", "W"]), data.labels.copy())
+        return Rows(aligned_copy(self._coded(data.inputs)), aligned_copy(wanted), data.labels.copy())
 
 
 def prepare(

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from learnscope.core.arrays import Array, Floats, Ints, Record
-from learnscope.core.jit import inline, viewer
+from learnscope.core.jit import inline, pasted
 from learnscope.core.packs import LANES, Pack, Packs, filled, packs, total, where, with_lane
 from learnscope.networks import epochs
 from learnscope.networks.activations import SOFTMAX, activate, slope, softmax
@@ -142,12 +142,12 @@ def activation_of(net: Net, layer: Record) -> int:
     return net.output_activation if layer.is_output else net.activation
 
 
-@viewer
+@pasted
 def _weights(flat: Floats, layer: Record) -> Packs:
     return packs(flat, layer.weights_at, (layer.packs, 1 + layer.inputs))
 
 
-@viewer
+@pasted
 def _neurons(flat: Floats, layer: Record) -> Packs:
     return packs(flat, layer.at, (layer.packs,))
 

@@ -12,8 +12,8 @@ from numpy.random import Generator
 from learnscope.core.arrays import Array, Floats, Ints, Record
 from learnscope.core.chance import shuffle
 from learnscope.core.clock import CONVERGED, DIVERGED, GOING, curve_row, is_measured
-from learnscope.core.jit import dispatched, inline, kernel
-from learnscope.core.vectors import fetch_row
+from learnscope.core.jit import dispatched, kernel, pasted
+from learnscope.core.vectors import SHORT_ROW, fetch_row
 from learnscope.networks.measuring import Exam, examine
 from learnscope.networks.schedules import RADIUS, RATE, value_at
 
@@ -53,7 +53,7 @@ def end_epoch(model: Any, exam: Exam) -> None:
 def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, curve: Floats) -> None:
     clock, now, order, samples = course.clock[0], course.now[0], course.order, exam.train
     rate, radius = course.schedules[RATE], course.schedules[RADIUS]
-    is_large = samples.inputs.size > CACHED_NUMBERS
+    looks_ahead = samples.inputs.size > CACHED_NUMBERS and samples.inputs.shape[1] <= SHORT_ROW
     for _ in range(steps):
         if clock.cursor == 0:
             now.error_sum = 0.0
@@ -63,7 +63,7 @@ def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, cu
         clock.cursor += 1
         clock.step += 1
         now.ends_epoch = clock.cursor == len(order)
-        if is_large:
+        if looks_ahead:
             coming = order[min(clock.cursor + LOOKAHEAD, len(order) - 1)]
             fetch_row(samples.inputs, coming)
             fetch_row(samples.wanted, coming)
@@ -80,7 +80,7 @@ def train(model: Any, exam: Exam, course: Course, rng: Generator, steps: int, cu
                 return
 
 
-@inline
+@pasted
 def _close_epoch(model: Any, exam: Exam, clock: Record, error: float, target: float, curve: Floats) -> None:
     clock.rounds += 1
     clock.cursor = 0

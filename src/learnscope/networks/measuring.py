@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learnscope.core.arrays import Floats, Ints
-from learnscope.core.jit import dispatched, inline, kernel
+from learnscope.core.jit import dispatched, inline, kernel, pasted
 from learnscope.data.prepared import Rows
 from learnscope.networks.activations import TIE
 
@@ -47,11 +47,11 @@ def examine(model: Any, exam: Exam) -> float:
     return float(measure(model, exam))
 
 
-@inline
+@pasted
 def measure_answers(model: Any, exam: Exam) -> float:
     metrics = exam.metrics
-    metrics[TRAIN], metrics[TRAIN + 1], metrics[TRAIN + 2] = score(model, exam, exam.train)
-    metrics[TEST], metrics[TEST + 1], metrics[TEST + 2] = score(model, exam, exam.test)
+    for at, rows in ((TRAIN, exam.train), (TEST, exam.test)):
+        metrics[at], metrics[at + 1], metrics[at + 2] = score(model, exam, rows)
     return float(metrics[TRAIN])
 
 

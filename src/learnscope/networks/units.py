@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learnscope.core.arrays import Floats, Ints, aligned_zeros
-from learnscope.core.jit import inline, kernel, viewer
+from learnscope.core.jit import inline, kernel, pasted
 from learnscope.core.packs import LANES, Pack, Packs, filled, maximum, minimum, packs, packs_for, where
 from learnscope.core.vectors import in_packs, put_in_lanes
 from learnscope.networks.lattice import are_neighbors
@@ -52,7 +52,7 @@ def put_points(state: dict[str, Floats], points: Floats) -> None:
     state["points"][:] = padded.reshape(-1, LANES, points.shape[1]).transpose(0, 2, 1)
 
 
-@viewer
+@pasted
 def point_of(units: Units, unit: int) -> Floats:
     return units.weights[unit // LANES, :, unit % LANES]
 
@@ -70,7 +70,7 @@ def square_distance(x: Floats, w: Packs) -> Pack:
     """Σ (xᵢ − wᵢ)², from one sample to a pack of units, or from a pack of samples to one unit."""
     a = b = c = filled(0.0)  # three running sums, so that no addition waits for the last
     i = 0
-    while i + 2 < len(x):
+    for _ in range(len(x) // 3):
         a, b, c = a + _square(x[i] - w[i]), b + _square(x[i + 1] - w[i + 1]), c + _square(x[i + 2] - w[i + 2])
         i += 3
     if i < len(x):

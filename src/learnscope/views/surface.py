@@ -41,7 +41,7 @@ class Surface(Landscape):
         return places
 
     def _is_behind(self, points: Floats) -> Array:
-        """Whether the line from each point of the cube to the viewer passes under the surface."""
+        """Whether the line from each point of the cube to the pasted passes under the surface."""
         towards_viewer = (self.projected(np.eye(3)) - self.projected(np.zeros((1, 3))))[:, 2] / (1, 1, HEIGHT**2)
         ways = points[:, None] + np.linspace(0.02, 1, 30)[:, None] * towards_viewer
         over_ground = (np.abs(ways[..., :2] - 0.5) <= 0.5).all(axis=2)
@@ -54,7 +54,7 @@ class Surface(Landscape):
         return np.column_stack([ground, self._height_over(ground)])
 
     def projected(self, points: Floats) -> Floats:
-        """Points of the unit cube, as across, up and towards the viewer."""
+        """Points of the unit cube, as across, up and towards the pasted."""
         (sin_turn, sin_tilt), (cos_turn, cos_tilt) = np.sin(self.look.turn), np.cos(self.look.turn)
         x, y, z = ((points - 0.5) * (1, 1, HEIGHT)).T
         across, away = x * cos_turn - y * sin_turn, x * sin_turn + y * cos_turn
@@ -145,7 +145,7 @@ def _height_ticks(surface: Surface) -> tuple[Floats, Floats]:
 
 
 def _axis_labels(surface: Surface) -> Labels:
-    """Each variable's name and bounds, along its edge that is nearer to the viewer."""
+    """Each variable's name and bounds, along its edge that is nearer to the pasted."""
     places, texts = [], []
     for which, axis in enumerate(surface.bounds):
         edges = [
