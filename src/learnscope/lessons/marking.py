@@ -58,11 +58,12 @@ class Marker:
         }
         if not likeness:
             return Mark(notes=[f"This is a run of {run.learner.name}, and the lesson is about {stages[0].model}."])
-        if origin and origin.title != self.lesson.title and not any(max(likeness.values())):
+        closest = max(likeness.values())
+        is_at_home = any(closest)
+        if origin and origin.title != self.lesson.title and not is_at_home:
             return Mark(notes=[f"This is a run from another lesson, {quoted(origin.title)}."])
-        marks = (self._against(number, run) for number, own in likeness.items() if own == max(likeness.values()))
+        marks = (self._against(number, run) for number, own in likeness.items() if own == closest)
         mark = min(marks, key=lambda mark: (mark.stage is None, len(mark.notes), -mark.met))
-        is_at_home = any(max(likeness.values()))
         if not origin and (not is_at_home or (mark.notes and not mark.met)) and (title := self._other_home_of(run)):
             return Mark(notes=[f"This is not a run of this lesson; it fits {quoted(title)}."])
         return replace(mark, is_stray=not is_at_home)

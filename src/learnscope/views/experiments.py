@@ -19,7 +19,7 @@ from learnscope.lab.experiments.variants import label
 from learnscope.lab.learners import LEARNERS
 from learnscope.views import palette
 from learnscope.views.curves import upright_axis
-from learnscope.views.tables import confusion_block, metric_text, metric_title
+from learnscope.views.tables import confusion_block, in_a_sentence, metric_text, metric_title
 
 SUCCESS, TIME = "success_rate", "time_to_target"
 MOST_CURVES = 10
@@ -67,7 +67,7 @@ def median_curves(experiment: Experiment, angle: Angle) -> Scene:
     y = _axis(experiment, metric, unit * values[~is_runaway])
     end = max(lengths.max(initial=1) for lengths, _ in bands.values())
     scene = Scene("chart", Axis(0, float(end), experiment.length_name.removesuffix("s"), whole=True), y)
-    scene.title = f"Median {_in_a_sentence(metric_title(metric))}{held}"
+    scene.title = f"Median {in_a_sentence(metric_title(metric))}{held}"
     scene.caption = "Half of the runs lie within each band."
     scene.summary = f"{scene.title}. The table has the last values."
     lines = {}
@@ -134,7 +134,7 @@ def heat_map(experiment: Experiment, angle: Angle) -> Scene:
     values = np.array([_typical(experiment, variant, metric) for variant in range(len(settings))])
     lost = [sum(trial.status in LOST for trial in experiment.runs_of(variant)) for variant in range(len(settings))]
     average = "" if metric == SUCCESS else "Mean " if isinstance(experiment, Validation) else "Median "
-    title = average + _in_a_sentence(measure_title(experiment, metric)) if average else metric_title(metric)
+    title = average + in_a_sentence(measure_title(experiment, metric)) if average else metric_title(metric)
     scene = Scene("chart", x, y, summary=f"{title} over two settings. The table has the values.", title=title)
     scene.caption = "Light is good." + " † counts the runs that diverged." * any(lost)
 
@@ -243,11 +243,6 @@ def measure_title(experiment: Experiment, metric: str) -> str:
     return f"{experiment.length_name.capitalize()} to the target" if metric == TIME else metric_title(metric)
 
 
-def _in_a_sentence(title: str) -> str:
-    """Unlike `lower`, this leaves "RMSE" alone."""
-    return title[:1].lower() + title[1:]
-
-
 def _value(trial: Trial, metric: str) -> float:
     """Infinite for a run that has none to show because it was lost, or never reached the target."""
     if trial.status in LOST or (metric == TIME and trial.status != "converged"):
@@ -279,7 +274,7 @@ def _axis(experiment: Experiment, metric: str, values: Floats) -> Axis:
     return Axis(
         axis.low,
         min(axis.high, 100.5) if is_share and axis.low < 100 else axis.high,
-        _in_a_sentence(measure_title(experiment, metric)) + " (%)" * is_share,
+        in_a_sentence(measure_title(experiment, metric)) + " (%)" * is_share,
         axis.log,
     )
 

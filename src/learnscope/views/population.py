@@ -17,7 +17,7 @@ MOST_CIRCLES = 12
 MOST_KEYS = 8
 TRAIL_LENGTH = 5
 MIGRATION_SHOWN = 4  # generations
-KIN = "#3a4bc8"
+KIN = palette.THEME["accent"]  # the map is light in either theme
 CHILD = Key("child", palette.ORANGE, "square", ring=True)  # an outline hides nobody, and is not the first deme's mark
 
 

@@ -1,6 +1,5 @@
 """Two runs' pictures side by side, each under a title that says what sets it apart."""
 
-import re
 from dataclasses import replace
 
 from learnscope.core.learner import Moment
@@ -8,7 +7,7 @@ from learnscope.core.numbers import as_said
 from learnscope.core.scene import Scene
 from learnscope.views.look import Look
 from learnscope.views.pictures import picture
-from learnscope.views.tables import headlines
+from learnscope.views.tables import headlines, in_a_sentence
 
 MOST_DIFFERENCES = 2
 
@@ -38,7 +37,7 @@ def _titled(scene: Scene, letter: str, moment: Moment, other: Moment) -> Scene:
         ]
     differences[MOST_DIFFERENCES:] = ["…"] * (len(differences) > MOST_DIFFERENCES)
     scene.title = f"{letter}: {', '.join([learner.title, *differences])}"
-    figures = ", ".join(f"{title} {text}" for title, text in headlines(moment))
-    figures = re.sub(r"(?<=, )[A-Z](?=[a-z])", lambda capital: capital[0].lower(), figures)
+    first, *others = (f"{title} {text}" for title, text in headlines(moment))
+    figures = ", ".join([first, *map(in_a_sentence, others)])
     scene.caption = f"{figures}.{' It has diverged.' * (moment.status == 'diverged')} {scene.caption}"
     return scene

@@ -63,6 +63,11 @@ def readouts(moment: Moment, look: Look) -> list[Block]:
     return [Block("figure", title, ((text,),)) for title, text in headlines(moment)]
 
 
+def in_a_sentence(title: str) -> str:
+    """Unlike `lower`, this leaves "RMSE" alone."""
+    return title if title[:2].isupper() else title[:1].lower() + title[1:]
+
+
 def headlines(moment: Moment) -> list[tuple[str, str]]:
     figures = [(moment.learner.round_name.capitalize(), f"{moment.clock.rounds:,}")]
     placing = isinstance(moment.learner, Competes) and not answers(moment)  # its units have no classes yet
